@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from linker import entity_types as types
 from linker.data import read_rows
+from linker.kinds.table import kind_of, label_key, type_of_label
 
 
 class Database(Struct, frozen=True):
@@ -17,14 +17,6 @@ class Database(Struct, frozen=True):
 
 DATABASES = {prefix: Database(name, address) for prefix, name, address in read_rows("databases.tsv")}
 
-_HUES = {
-    types.GENE: 255,
-    types.DISEASE: 20,
-    types.CHEMICAL: 150,
-    types.SPECIES: 85,
-    types.CELL_LINE: 200,
-    types.VARIANT: 315,
-}
 _OTHER_HUES = (52, 118, 175, 228, 285, 348)
 
 
@@ -40,5 +32,5 @@ def hue_of(label: str) -> int:
 
     Users' own types share a few hues, so the type's name must be shown as well.
     """
-    own = zlib.crc32(types.label_key(label).encode(errors="replace")) % len(_OTHER_HUES)
-    return _HUES.get(types.type_of_label(label) or "", _OTHER_HUES[own])
+    own = zlib.crc32(label_key(label).encode(errors="replace")) % len(_OTHER_HUES)
+    return kind_of(type_of_label(label)).hue or _OTHER_HUES[own]

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from linker.entity_types import ANATOMY, OTHER
+from linker.kinds.table import ANATOMY, OTHER
 
 # Values of `Concept.category` that the product acts on. Others are the publisher's own words.
 FAMILY = "family"

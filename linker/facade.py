@@ -9,16 +9,17 @@ from msgspec.structs import replace
 
 from linker.concept import Concept
 from linker.document import Document, Mention
-from linker.entity_types import SPECIES
 from linker.errors import InputError
+from linker.index import identifiers
 from linker.index.layout import Manifest
 from linker.index.opening import Paths, StrPath, named_folders, open_index
 from linker.index.stack import Index
+from linker.kinds.table import SPECIES
 from linker.link import Link
-from linker.linking import identifiers
 from linker.linking.model import Model, load_ranker
 from linker.linking.options import LONGEST_MENTION, Choices, Options
-from linker.linking.rice import open_engine
+from linker.linking.pipeline import Pipeline
+from linker.linking.prepare.spans import check_length
 from linker.relations import DEFAULT_RELATION_SET, RELATION_SETS
 from linker.suggestion import Suggestion
 from linker.tagging import DEFAULT_TAGGER, shipped_tagger_version
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from linker.tagging.model import TaggerModel
 
 _DEFAULTS = Options()
+_DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 64, 100_000
 
 
 class Linker:
@@ -42,12 +44,13 @@ class Linker:
         self, index: Index, model: Model, model_version: str = "", *, uses_starter: bool = False
     ) -> None:
         self.index = index
-        self._engine = open_engine(index, model)
+        self._pipeline = Pipeline(index, model)
+        self._checked_type = self._pipeline.resources.checked_type
         self._lexicon = model.lexicon
         self.uses_starter = uses_starter
         self.manifests: tuple[Manifest, ...] = tuple(store.manifest() for store in index.stores)
         self.versions = {"index": "+".join(m.version for m in self.manifests), "model": model_version}
-        self.types = self._engine.types
+        self.types = self._pipeline.resources.types
         self._tagger_model: TaggerModel | None = None
         self._relation_model: Path | None = None
 
@@ -102,10 +105,10 @@ class Linker:
         """Return the links of mentions, in order. With a `context`, they are linked together in it."""
         if isinstance(texts, str):
             raise InputError("link_many takes a list of mentions: use link for one")
-        options, type_ = _options(choices), self._engine.checked_type(type)
+        options, type_ = _options(choices), self._checked_type(type)
         mentions = [text if text.__class__ is str else as_text(text) for text in texts]
         if not context:
-            return self._engine.link_names(mentions, type_, options)
+            return self._pipeline.link_names(mentions, type_, options)
         # A number that is not in the context is an ID.
         distinct = [
             text
@@ -114,13 +117,13 @@ class Linker:
             and len(text) <= LONGEST_MENTION
             and not (text.isdecimal() and text not in context)
         ]
-        document = self._engine.link_document(_placed(distinct, type_, context), options, {})
+        [document] = self._pipeline.link_documents([_placed(distinct, type_, context)], options, {})
         links = {
             text: replace(m.link, text=text)
             for text, m in zip(distinct, document.mentions, strict=True)
             if m.link
         }
-        return [links.get(text) or self._engine.link_names([text], type_, options)[0] for text in mentions]
+        return [links.get(text) or self._pipeline.link_names([text], type_, options)[0] for text in mentions]
 
     def link_document(
         self, document: Document, *, labels: Mapping[str, str] | None = None, **choices: Unpack[Choices]
@@ -130,9 +133,25 @@ class Linker:
         A mention with a bad span or an unknown label comes back as it was, with its `problem` set.
         """
         check_linking(document)
+        return self._pipeline.link_documents([document], _options(choices), self._checked_labels(labels))[0]
+
+    def link_documents(
+        self,
+        documents: Iterable[Document],
+        *,
+        labels: Mapping[str, str] | None = None,
+        **choices: Unpack[Choices],
+    ) -> Iterator[Document]:
+        """Yield what `link_document` gives for each of a stream, in order, reading a batch ahead."""
+        check_stream(documents)
+        link, options, labels = self._pipeline.link_documents, _options(choices), self._checked_labels(labels)
+        self._pipeline.scope(options)  # bad options fail now, and not at the first document
+        return (linked for batch in _batches(documents) for linked in link(batch, options, labels))
+
+    def _checked_labels(self, labels: Mapping[str, str] | None) -> Mapping[str, str]:
         for type_ in (labels or {}).values():
-            self._engine.checked_type(type_)
-        return self._engine.link_document(document, _options(choices), labels or {})
+            self._checked_type(type_)
+        return labels or {}
 
     def annotate(
         self,
@@ -194,13 +213,13 @@ class Linker:
 
     @cached_property
     def _annotator(self) -> "Annotator":
-        from linker.tagging.rice import open_annotator  # only tagging pays for the automaton
+        from linker.tagging.annotator import Annotator  # only tagging pays for the automaton
 
-        return open_annotator(self.index, self._engine, self._tagger_model)
+        return Annotator(self._pipeline, self._tagger_model)
 
     def suggest(self, prefix: str, type: str | None = None, *, top: int = 10) -> list[Suggestion]:
         """Return the concepts that have a name or an ID with this start, best known first."""
-        return self._suggester.suggest(as_text(prefix).strip(), self._engine.checked_type(type), top)
+        return self._suggester.suggest(as_text(prefix).strip(), self._checked_type(type), top)
 
     @cached_property
     def _suggester(self) -> "Suggester":
@@ -247,6 +266,31 @@ def check_linking(document: Document) -> None:
     """Check the argument of `link_document`."""
     if not isinstance(document, Document):
         raise InputError("link_document takes a Document with its mentions: for a text, use annotate")
+
+
+def check_stream(documents: Iterable[Document]) -> None:
+    """Check the argument of `link_documents`."""
+    if not isinstance(documents, Iterable) or isinstance(documents, str):
+        raise InputError("link_documents takes a list of Documents: use link_document for one")
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """The documents before a bad one, or before a failure of their source, still get their turn."""
+    batch: list[Document] = []
+    characters = 0
+    try:
+        for document in documents:
+            check_linking(document)
+            check_length(document.text)
+            batch.append(document)
+            characters += len(document.text)
+            if len(batch) == _DOCUMENTS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
+                yield batch
+                batch, characters = [], 0
+    except Exception:
+        yield batch
+        raise
+    yield batch
 
 
 def check_relating(document: Document, relation_set: str, threshold: float | None) -> None:

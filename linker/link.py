@@ -24,6 +24,10 @@ class Candidate(Struct, frozen=True, gc=False):
     xrefs: tuple[str, ...] = ()
     species: str = ""
     homolog_group: str = ""
+    via: str = ""
+    """The homolog or the equivalent concept whose name matched, where it was not this one's own."""
+    note: str = ""
+    """What else to know, such as that a dose was left out of the mention."""
 
 
 class Family(Struct, frozen=True, gc=False):

@@ -14,12 +14,12 @@ from benchmarks.missing import missing_concepts
 from msgspec.structs import replace
 
 from linker import Document, Linker
-from linker.entity_types import DISEASE, VARIANT, type_of_label
 from linker.evaluation import evaluate
 from linker.formats import read_documents, write_documents
 from linker.formats.spelling import to_curie
 from linker.index.build import build_index
 from linker.index.starter import starter_index
+from linker.kinds.table import DISEASE, VARIANT, type_of_label
 from linker.linking.model import Lexicon, load_ranker, name_key
 from linker.text.keys import loose_key, plain
 

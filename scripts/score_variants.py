@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from linker import Document, Linker, Mention
-from linker.entity_types import VARIANT
 from linker.formats import read_documents
-from linker.linking.variant_evidence import WHYS
+from linker.kinds.table import VARIANT
+from linker.kinds.variant.evidence import WHYS
 
 
 def count_evidence(linker: Linker, documents: Iterable[Document]) -> tuple[Counter[str], Counter[str]]:

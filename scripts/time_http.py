@@ -19,8 +19,8 @@ from benchmarks.corpora import TEST_SETS, GoldSet
 from benchmarks.measure import cpu_so_far, seconds
 from benchmarks.setting import Setting
 
-from linker.entity_types import GENE, type_of_label
 from linker.formats import read_documents
+from linker.kinds.table import GENE, type_of_label
 from linker.service.limits import LARGEST_BATCH
 from linker.service.local import LocalServer
 from linker.service.web.messages import LinkBatchResponse

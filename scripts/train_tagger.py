@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from linker import Document
-from linker.entity_types import GENE
 from linker.formats import read_documents
 from linker.index.progress import Progress
 from linker.index.stack import Index
 from linker.index.starter import starter_index
+from linker.kinds.table import GENE
 from linker.linking.model import save_model
 from linker.tagging.model import SHIPPED_TAGGER, Table
 from linker.tagging.names import Names

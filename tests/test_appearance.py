@@ -1,5 +1,5 @@
 from linker.appearance import address_of, hue_of
-from linker.entity_types import TYPES
+from linker.kinds.table import TYPES
 
 
 def test_an_id_stays_inside_its_databases_address():

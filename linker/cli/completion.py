@@ -6,7 +6,7 @@ import click
 from click.shell_completion import CompletionItem, get_completion_class
 from click.types import StringParamType
 
-from linker.entity_types import TYPES
+from linker.kinds.table import TYPES
 
 _PATH_METAVARS = ("FILE", "PATH", "CORPUS", "DIR", "INDEX")
 _WORD_ARGUMENTS = ("mentions", "text", "ids")

@@ -12,7 +12,6 @@ from linker.cli.options import refuse
 from linker.cli.printing import write_text
 from linker.cli.table import aligned
 from linker.document import Document
-from linker.entity_types import type_of_label
 from linker.errors import InputError
 from linker.evaluation.links import CONFIDENT
 from linker.evaluation.tolerance import Lookup
@@ -20,6 +19,7 @@ from linker.formats import FORMATS, read_documents
 from linker.formats.spelling import to_curie
 from linker.formats.streams import STANDARD_STREAM, reading
 from linker.formats.tsv import table_text
+from linker.kinds.table import type_of_label
 
 _READABLE = click.Choice([name for name, format in FORMATS.items() if format.readable])
 _SETTINGS = {"pair": "pair", "type": "with type", "novelty": "with novelty", "all": "with both"}

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from linker.cli.options import dictionary_option, index_option, open_linker
-from linker.entity_types import ANATOMY, CELL_LINE, GENE, OTHER, label_key, type_of_label
 from linker.errors import InputError
+from linker.kinds.table import ANATOMY, CELL_LINE, GENE, OTHER, label_key, type_of_label
 
 
 @click.command()
@@ -34,7 +34,7 @@ def export(
       linker export --type gene --species mouse --out mouse-genes
     """
     from linker.index.export import export_tables
-    from linker.linking.organisms import Organisms
+    from linker.index.taxa import Taxa
 
     linker = open_linker(index, dictionary=dictionary)
     known = {label_key(type_): type_ for type_ in (*linker.types, ANATOMY, OTHER)}
@@ -45,6 +45,6 @@ def export(
         types.add(type_)
     if species and types and types.isdisjoint((GENE, CELL_LINE)):
         raise click.UsageError("--species applies only to genes and cell lines")
-    taxa = set(map(Organisms(linker.index).resolve, species))
+    taxa = set(map(Taxa(linker.index).resolve, species))
     counts = export_tables(linker.index, out, types, taxa, progress=not quiet)
     click.echo(f"Wrote {counts.total():,} concepts into {out}: {', '.join(sorted(counts))}.", err=True)

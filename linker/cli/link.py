@@ -28,6 +28,7 @@ from linker.document import Document
 from linker.errors import LimitError
 from linker.formats import place_of, read_documents, write_documents
 from linker.formats.names import FORMATS, READABLE, WRITABLE
+from linker.kinds.table import TYPES
 
 _FORMATS = (
     f"Spans are read from: {', '.join(name for name in READABLE if FORMATS[name].has_mentions)}.\n\n"
@@ -37,7 +38,7 @@ _FORMATS = (
 
 @click.command(epilog=_FORMATS)
 @click.argument("mentions", nargs=-1)
-@click.option("--type", help="gene, disease, chemical, species, cell_line or variant [default: any].")
+@click.option("--type", help=f"{', '.join(TYPES[:-1])} or {TYPES[-1]} [default: any].")
 @click.option("--context", metavar="TEXT", help="The text around the mentions.")
 @label_option
 @file_options
@@ -140,7 +141,7 @@ class _Summary:
         click.echo(message, err=True)
 
     def watch(self, results: Iterable[Result]) -> Iterator[Document]:
-        from linker.linking.engine import UNKNOWN_LABEL
+        from linker.linking.explain import Problem
 
         for _, document in results:
             if isinstance(document, LimitError):
@@ -148,8 +149,8 @@ class _Summary:
             self._documents += 1
             self._mentions += len(document.mentions)
             for mention in document.mentions:
-                if mention.problem == UNKNOWN_LABEL:
-                    self._problems[f"{UNKNOWN_LABEL} {mention.type!r} (map it with --label)"] += 1
+                if mention.problem == Problem.UNKNOWN_LABEL:
+                    self._problems[f"{mention.problem} {mention.type!r} (map it with --label)"] += 1
                 elif mention.problem:
                     self._problems[mention.problem] += 1
                     where = f"document {document.id}, {mention.start}-{mention.end}"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from linker.entity_types import TYPES_OF_OPTION, type_of_label
+from linker.kinds.table import TYPES_OF_OPTION, type_of_label
 
 if TYPE_CHECKING:
     from linker.facade import Linker

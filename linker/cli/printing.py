@@ -70,6 +70,7 @@ def link_summary(link: Link) -> tuple[str, str, str, str, str, str]:
         notes.append("composite: " + ", ".join(part.text for part in link.parts))
     elif link.ids and link.candidates:
         notes.append(f"{link.candidates[0].why}: {link.candidates[0].matched}")
+        notes += filter(None, [link.candidates[0].note])
     if link.family:
         notes.append(f"family {link.family.id}: " + ", ".join(member.name for member in link.family.members))
     if link.organs:

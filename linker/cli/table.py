@@ -7,17 +7,10 @@ from typing import Any
 from unicodedata import category, east_asian_width
 
 from linker.cli.terminal import Styled, Terminal, harmless, terminal_at
-from linker.entity_types import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES, VARIANT
+from linker.kinds.table import KINDS
 
 # The terminal's own palette suits its background, as fixed colours would not.
-TYPE_COLOURS = {
-    GENE: "blue",
-    DISEASE: "red",
-    CHEMICAL: "green",
-    SPECIES: "yellow",
-    CELL_LINE: "cyan",
-    VARIANT: "magenta",
-}
+TYPE_COLOURS = {kind.name: kind.colour for kind in KINDS.values()}
 _GAP = "  "
 _WIDEST_PADDING = 40
 _LONGEST_WHOLE_WORD = 24  # an ID stays on one line, where a chemical's name need not

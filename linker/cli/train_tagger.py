@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from linker.cli.options import index_option, label_option, open_linker
 from linker.document import Document
-from linker.entity_types import TYPES, label_key, type_of_label
 from linker.errors import InputError
 from linker.formats import place_of, read_documents
-from linker.linking.engine import UNKNOWN_LABEL, Engine
-from linker.linking.model import UNTRAINED, save_model
+from linker.kinds.table import TYPES, label_key, type_of_label
+from linker.linking.model import save_model
+from linker.linking.prepare.spans import check_length, span_problem
 
 _FEW = 2_000  # mentions: fewer are corrections, not a corpus
 
@@ -56,10 +56,9 @@ def tagger(
     if not out.parent.is_dir():
         raise click.UsageError(f"there is no folder {out.parent} for the model")
     opened = open_linker(index).index
-    engine = Engine(opened, UNTRAINED)
     by_labels: dict[frozenset[str], list[Document]] = defaultdict(list)
     for path in corpora:
-        documents = list(_checked(read_documents(path, input_format), labels, engine))
+        documents = list(_checked(read_documents(path, input_format), labels))
         if not (found := Corpus(documents).labels()):
             raise InputError(f"{path} has no labelled mentions to learn from")
         by_labels[frozenset(found)] += documents
@@ -78,13 +77,14 @@ def tagger(
     click.echo(f"Wrote {out}, which tags {', '.join(model.labels)}, from {basis}.", err=True)
 
 
-def _checked(documents: Iterable[Document], labels: dict[str, str], engine: Engine) -> Iterator[Document]:
+def _checked(documents: Iterable[Document], labels: dict[str, str]) -> Iterator[Document]:
     """Rename labels, and leave out the mentions whose offsets are wrong."""
     for document in documents:
         mentions = []
-        for mention in engine.checked_mentions(document, {})[0]:
-            if mention.problem not in ("", UNKNOWN_LABEL):
-                click.echo(f"{place_of(document, mention)}: {mention.problem}; it is left out", err=True)
+        check_length(document.text)
+        for mention in document.mentions:
+            if problem := span_problem(mention, document.text) or mention.problem:
+                click.echo(f"{place_of(document, mention)}: {problem}; it is left out", err=True)
             else:
                 mentions.append(replace(mention, type=labels.get(mention.type or "", mention.type)))
         yield replace(document, mentions=mentions)

@@ -5,7 +5,7 @@ from itertools import count
 
 from linker.columns.answers import Answer
 from linker.errors import InputError
-from linker.linking.identifiers import as_curie
+from linker.kinds.vocabularies import as_curie
 from linker.tables import column_key
 
 FIELDS = ("id", "name", "type", "species", "score", "status", "runner_up", "note")

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, Protocol, Unpack
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from linker.concept import Concept
 from linker.link import Candidate, Link, Status
 from linker.linking.options import Choices
 
 CellStatus = Status | Literal["missing", "date", "number"]
-MOST_LISTED = 100
-"""Names in one cell."""
-AT_ONCE = 20_000
-_WEAKEST_FIRST: tuple[CellStatus, ...] = ("date", "number", "ambiguous", "fuzzy", "alias", "exact")
+_AT_ONCE = 20_000
+_LONGEST_NOTE = 200
 
 
 class AnyLinker(Protocol):
@@ -45,40 +44,37 @@ MISSING = Answer("missing")
 
 def each_link(linker: AnyLinker, texts: Sequence[str], type_: str | None, choices: Choices) -> Iterator[Link]:
     """Links are larger than answers, so only a batch of them is held."""
-    for start in range(0, len(texts), AT_ONCE):
-        yield from linker.link_many(texts[start : start + AT_ONCE], type_, **choices)
+    for start in range(0, len(texts), _AT_ONCE):
+        yield from linker.link_many(texts[start : start + _AT_ONCE], type_, **choices)
 
 
 def answer_of(link: Link) -> Answer:
-    ids, candidates = link.ids, link.candidates
-    if not ids:
-        return Answer(link.status, type=link.type, runner_up=shown(candidates[:1]), note=link.reason)
-    if len(candidates) == len(ids) == 1 and candidates[0].id == ids[0]:
-        runner_up, xrefs = "", candidates[0].xrefs
+    ids, candidates, score = link.ids, link.candidates, link.score if link.ids else None
+    if link.parts:
+        parts = list(map(answer_of, link.parts))
+        runner_up = "|".join(part.runner_up for part in parts if part.runner_up)
+        xrefs = tuple({xref: None for part in parts for xref in part.xrefs})
+        unlinked = [part.text for part in link.parts if not part.ids]
+        note = f"not linked: {', '.join(unlinked)}"[:_LONGEST_NOTE] if unlinked else ""
+    elif not ids:
+        tied = [c for c in candidates if link.status == "ambiguous" and c.name == candidates[0].name]
+        return Answer(link.status, type=link.type, runner_up=shown(tied or candidates[:1]), note=link.reason)
     else:
-        runner_up = shown([c for c in candidates if c.id not in ids][:1])
-        xrefs = tuple([xref for c in candidates if c.id in ids for xref in c.xrefs])
-    note = f"names the family {link.family.id}" if link.family and link.family.id not in ids else ""
-    return Answer(link.status, ids, link.name, link.type, link.species, link.score, runner_up, note, xrefs)
+        best = candidates[0]
+        others = candidates[1:] if best.id == ids[0] or link.species else candidates
+        runner_up, note = shown(others[:1]) if others else "", best.note
+        xrefs = best.xrefs if best.id == ids[0] else ()
+    if link.family and link.family.id not in ids:
+        note = note or f"names the family {link.family.id}"
+    return Answer(link.status, ids, link.name, link.type, link.species, score, runner_up, note, xrefs)
+
+
+def with_own_xrefs(linker: AnyLinker, answers: list[Answer]) -> list[Answer]:
+    """A homolog is no candidate of its link, so its other IDs must be looked up."""
+    ids = list({id_: None for answer in answers for id_ in answer.ids})
+    xrefs = {link.text: answer_of(link).xrefs for link in each_link(linker, ids, None, {})}
+    return [replace(answer, xrefs=tuple(x for id_ in answer.ids for x in xrefs[id_])) for answer in answers]
 
 
 def shown(candidates: Iterable[Candidate]) -> str:
     return "|".join([f"{candidate.id} ({candidate.name})" for candidate in candidates])
-
-
-def joined(texts: Sequence[str], parts: Sequence[Answer]) -> Answer:
-    """Return the answer for a cell that lists several names."""
-    linked = list({part.ids: part for part in parts if part.ids}.values())
-    statuses = {"ambiguous" if part.status == "none" and linked else part.status for part in parts}
-    unlinked = [text for text, part in zip(texts, parts, strict=True) if not part.ids]
-    return Answer(
-        next((status for status in _WEAKEST_FIRST if status in statuses), "none"),
-        tuple(id_ for part in linked for id_ in part.ids),
-        "; ".join(part.name for part in linked),
-        parts[0].type,
-        linked[0].species if len({part.species for part in linked}) == 1 else "",
-        min((part.score or 0 for part in linked), default=None),
-        "|".join(part.runner_up for part in parts if part.runner_up),
-        f"not linked: {', '.join(unlinked)}"[:200] if unlinked else "",
-        tuple(xref for part in linked for xref in part.xrefs),
-    )

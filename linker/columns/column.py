@@ -1,4 +1,4 @@
-"""Link a column: settle each row's type and species, and link each distinct value once."""
+"""Link a column: settle each row's type and species, and link each distinct value as a lone name."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -6,17 +6,14 @@ from typing import TypeVar, Unpack
 
 from msgspec import Struct
 
-from linker.columns import damage
-from linker.columns.answers import MISSING, Answer, AnyLinker, each_link
-from linker.columns.cells import species_of, value_of
-from linker.columns.entries import link_entries
-from linker.columns.genes import link_genes
-from linker.columns.inference import infer_species, infer_type
-from linker.columns.wording import bare_name
-from linker.entity_types import GENE, TYPES_OF_OPTION
+from linker.columns.answers import MISSING, Answer, AnyLinker, answer_of, each_link, with_own_xrefs
+from linker.columns.damage import DamagedCells
+from linker.columns.inference import infer_species, infer_type, type_of_cell
 from linker.errors import InputError
 from linker.facade import as_text
-from linker.linking.options import Choices
+from linker.kinds.table import TYPES_OF_OPTION, kind_of
+from linker.linking.options import Choices, Options
+from linker.linking.prepare.cleaning import is_missing, unwrapped, value_of
 
 K = TypeVar("K", bound=Hashable)
 
@@ -63,7 +60,7 @@ def link_column(
     cells, column = _texts(values), _Column(linker, header, choices)
     if row_types is None and row_species is None:
         distinct, places = _numbered(cells)
-        texts = list(map(value_of, distinct))
+        texts = list(map(unwrapped, distinct))
         found = column.answers({(type or "", ""): texts})[type or "", ""]
         return LinkedColumn([found.get(text, MISSING) for text in texts], places, column.inferred)
     types = [type or ""] * len(cells) if row_types is None else _texts(row_types)
@@ -71,7 +68,7 @@ def link_column(
     if not len(cells) == len(types) == len(species):
         raise InputError("a column of types or species must have as many rows as the column that is linked")
     triples, places = _numbered(list(zip(cells, types, species, strict=True)))
-    rows = [(value_of(text), (value_of(label), species_of(taxon))) for text, label, taxon in triples]
+    rows = [(unwrapped(text), (value_of(label), value_of(taxon))) for text, label, taxon in triples]
     groups = defaultdict(list)
     for text, group in rows:
         groups[group].append(text)
@@ -101,7 +98,7 @@ class _Column:
         self, groups: Mapping[tuple[str, str], list[str]]
     ) -> dict[tuple[str, str], dict[str, Answer]]:
         values = {group: list(filter(None, dict.fromkeys(texts))) for group, texts in groups.items()}
-        untyped = [text for (label, _), texts in values.items() if not label for text in texts]
+        untyped = [t for (label, _), texts in values.items() if not label for t in texts if not is_missing(t)]
         common = infer_type(self._linker, untyped, self._header) if untyped else None
         if untyped:
             self.inferred["type"] = common or "mixed"
@@ -113,17 +110,17 @@ class _Column:
             try:
                 typed += [(group, *each) for each in self._by_type(texts, group[0] or common).items()]
             except InputError as error:
-                answers[group] = dict.fromkeys(texts, Answer("none", note=str(error)))
-        genes = [text for (_, taxon), type_, texts in typed if type_ == GENE and not taxon for text in texts]
-        usual = self._choices.get("species") or (self._species(genes) if genes else None)
+                answers[group] = _refused(texts, "", error)
+        usual = self._choices.get("species") or self._species([each[1:] for each in typed if not each[0][1]])
         for group, type_, texts in typed:
-            species = group[1] or (usual if type_ == GENE else self._choices.get("species"))
-            found = self._linked(texts, type_, species if type_ in TYPES_OF_OPTION["species"] else None)
-            answers[group].update(zip(texts, found, strict=True))
+            species = group[1] or (usual if kind_of(type_).per_species else self._choices.get("species"))
+            answers[group] |= self._linked(
+                texts, type_, species if type_ in TYPES_OF_OPTION["species"] else None
+            )
         return answers
 
     def _refuse_options(self, type_: str) -> None:
-        given = {name for name, value in self._choices.items() if value and value != "mesh"}
+        given = {name for name, value in self._choices.items() if value and value != getattr(Options(), name)}
         for name, types in TYPES_OF_OPTION.items():
             if name in given and type_ not in types:
                 raise InputError(
@@ -135,24 +132,39 @@ class _Column:
         if label:
             return {self._linker.link_many([""], label)[0].type: texts}
         typed = defaultdict(list)
-        links = each_link(self._linker, list(map(bare_name, texts)), None, {})
-        for text, link in zip(texts, links, strict=True):
-            is_damaged = damage.date_symbols(text) is not None or damage.is_float(text)
-            typed[GENE if is_damaged else link.type].append(text)
+        for link in each_link(self._linker, texts, None, {}):
+            typed[type_of_cell(link)].append(link.text)
         return typed
 
-    def _species(self, genes: list[str]) -> str:
-        taxon = infer_species(self._linker, genes)
+    def _species(self, typed: list[tuple[str, list[str]]]) -> str | None:
+        """Judge the species of the values whose kind has one."""
+        values = [(type_, text) for type_, texts in typed if kind_of(type_).per_species for text in texts]
+        if not (texts := [text for _, text in values if not is_missing(text)]):
+            return None
+        taxon = infer_species(self._linker, texts, values[0][0])
         concept = self._linker.lookup(taxon)
         self.inferred["species"] = f"{concept.name} ({taxon})" if concept else taxon
         return taxon
 
-    def _linked(self, texts: list[str], type_: str, species: str | int | None) -> list[Answer]:
+    def _linked(self, texts: list[str], type_: str, species: str | int | None) -> dict[str, Answer]:
+        linker, has_symbols = self._linker, kind_of(type_).per_species
         choices: Choices = {**self._choices, "species": species}
         try:
-            self._linker.link_many([""], species=species)
+            linker.link_many([""], species=species)
         except InputError as error:
-            return [Answer("none", type=type_, note=str(error))] * len(texts)
-        if type_ == GENE:
-            return link_genes(self._linker, texts, choices)
-        return link_entries(self._linker, texts, type_, choices)
+            return _refused(texts, type_, error)
+        names = [text for text in texts if not is_missing(text)]
+        damaged = DamagedCells(linker, names, type_, choices) if has_symbols else None
+        answers = [
+            MISSING
+            if link.name != link.text and len(names) < len(texts) and is_missing(link.text)
+            else (damaged and damaged.flag(link)) or answer_of(link)
+            for link in each_link(linker, texts, type_, choices)
+        ]
+        if has_symbols and choices.get("homologs_in"):
+            answers = with_own_xrefs(linker, answers)
+        return dict(zip(texts, answers, strict=True))
+
+
+def _refused(texts: list[str], type_: str, error: InputError) -> dict[str, Answer]:
+    return {text: Answer("none", type=type_, note=str(error)) for text in texts if not is_missing(text)}

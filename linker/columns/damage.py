@@ -1,88 +1,51 @@
-"""Gene symbols that a spreadsheet has turned into dates or numbers, and what they may have been."""
+"""Flagging the symbols that a spreadsheet has turned into dates or numbers, with what they may have been."""
 
-import re
-from collections.abc import Collection, Iterator
-from datetime import date, timedelta
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
 
-from linker.data import read_rows, read_words
+from linker.columns.answers import Answer, AnyLinker, each_link, shown
+from linker.kinds.gene import damage
+from linker.link import Candidate, Link
+from linker.linking.explain import Reason
+from linker.linking.options import Choices
 
-_ROWS = read_rows("months.tsv")
-_STEMS = {int(month): stems.split() for month, stems, _ in _ROWS}
-_MONTHS = {name: int(month) for month, _, names in _ROWS for name in names.split()}
-_MONTH = f"(?P<month>{'|'.join(_MONTHS)})"
-_TIME = r"(?:[ T]\d\d?:\d\d[\d:.+Z]*(?: [AP]M)?)?"
-_DATES = [
-    re.compile(pattern + _TIME, re.IGNORECASE | re.ASCII).fullmatch
-    for pattern in (
-        rf"(?P<day>\d\d?)[-./ ]+{_MONTH}\.?(?:[-/ ](?P<year>\d\d|\d{{4}}))?",
-        rf"{_MONTH}[-./ ]+(?P<day>\d\d?)(?:(?:, |[-/ ])(?P<year>\d\d|\d{{4}}))?",
-        rf"{_MONTH}[-./ ]+(?P<year>20\d\d)",
-        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-        r"(?P<either>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>\d\d|\d{4})",
-    )
-]
-_FLOAT = re.compile(r"[0-9](?:[.,][0-9]{1,20})?[Ee]\+?[0-9]{1,2}|[0-9]{7}0{4,30}").fullmatch
-_RIKEN_PLATES = sorted(read_words("riken_plates.txt"))
-_DAY_ZERO = date(1899, 12, 30)
-_SERIALS = range((date(1995, 1, 1) - _DAY_ZERO).days, (date(2036, 1, 1) - _DAY_ZERO).days)
-_MOST_DAMAGED_SYMBOLS = 50
-
-may_be_damaged = re.compile(rf"[0-9]|{_MONTH}[-./ ]+[0-9]", re.IGNORECASE).match
-"""A quick test that rules most names out."""
+_MOST_RIKEN_SEARCHES = 50  # each tries up to a few thousand names
+_CANDIDATES = 10  # room for a symbol's namesakes in subspecies
 
 
-def date_symbols(text: str) -> list[str] | None:
-    """Return the symbols that a spreadsheet shows as this date, or `None` if it is no date."""
-    found = next(filter(None, (pattern(text) for pattern in _DATES)), None)
-    if not found:
-        return None
-    parts = found.groupdict()
-    day, year = int(parts.get("day") or 1), int(parts.get("year") or 0)
-    if either := int(parts.get("either") or 0):
-        return [*_symbols(either, day, year), *_symbols(day, either, year)]
-    month = parts["month"] or ""
-    return list(_symbols(int(month) if month.isdecimal() else _MONTHS[month.lower()], day, year))
+class DamagedCells:
+    """Only the column as a whole tells a count of days from an Entrez ID."""
 
+    def __init__(self, linker: AnyLinker, texts: Sequence[str], type_: str, choices: Choices) -> None:
+        self._linker, self._type = linker, type_
+        self._holds_ids, self._only_numbers = damage.holds_ids(texts), all(map(str.isdecimal, texts))
+        self._choices: Choices = {**choices, "top": _CANDIDATES, "homologs_in": None}
+        self._riken_searches = 0
+        self._possible: dict[str, list[Candidate]] = {}
 
-def serial_symbols(text: str) -> list[str]:
-    """Return the symbols behind a date that has lost its format, and shows as a count of days."""
-    if not _is_serial(text):
-        return []
-    day = _DAY_ZERO + timedelta(int(text))
-    return list(_symbols(day.month, day.day, day.year))
+    def flag(self, link: Link) -> Answer | None:
+        if not damage.may_be_damaged(text := link.text):
+            return None
+        if not link.ids and (symbols := damage.date_symbols(text)) is not None:
+            return Answer(
+                "date", type=self._type, runner_up=shown(self._named(symbols)), note=Reason.DATE.words()
+            )
+        if not link.ids and damage.is_float(text):
+            self._riken_searches += 1
+            symbols = damage.riken_symbols(text) if self._riken_searches <= _MOST_RIKEN_SEARCHES else []
+            note = Reason.ROUNDED_NUMBER.words()
+            return Answer("number", type=self._type, runner_up=shown(self._named(symbols)), note=note)
+        if self._holds_ids or not (symbols := damage.serial_symbols(text)):
+            return None
+        if not (possible := self._named(symbols)) and self._only_numbers:
+            return None
+        runner_up = shown([*possible, *link.candidates])
+        return Answer("date", type=self._type, runner_up=runner_up, note=Reason.DAY_NUMBER.words())
 
-
-def _symbols(month: int, day: int, year: int) -> Iterator[str]:
-    # Where dates start with the day, SEPT2 is read as September 2002, and stored as the first of that month.
-    numbers = (day, year % 100) if day == 1 and year % 100 else (day,)
-    return (f"{stem}{number}" for number in numbers for stem in _STEMS.get(month, ()))
-
-
-def _is_serial(text: str) -> bool:
-    return len(text) == 5 and text.isdecimal() and int(text) in _SERIALS
-
-
-def holds_ids(texts: Collection[str]) -> bool:
-    """Tell a column of Entrez IDs from a column of symbols in which some have become numbers."""
-    numbers = list(filter(str.isdecimal, texts))
-    serials = sum(map(_is_serial, numbers))
-    return len(numbers) - serials > len(texts) - len(numbers) or serials > _MOST_DAMAGED_SYMBOLS
-
-
-def is_float(text: str) -> bool:
-    return _FLOAT(text) is not None
-
-
-def riken_symbols(text: str) -> list[str]:
-    """Return the symbols of the clones whose IDs, such as 2310009E13, round to a number."""
-    number = Decimal(text.replace(",", "."))
-    exponent = number.adjusted() - 6
-    if not 0 < exponent < 100:
-        return []
-    # Excel shows three digits; other programs keep all seven.
-    digits = max(3, len(number.as_tuple().digits))
-    clone, error = int(number.scaleb(-exponent)), 10 ** max(0, 7 - digits) // 2
-    plates = [int(plate) * 100 for plate in _RIKEN_PLATES if abs(int(plate) * 100 - clone) <= error + 100]
-    clones = [n for plate in plates for n in range(plate, plate + 100) if abs(n - clone) <= error]
-    return [f"{n:07}E{exponent:02}Rik" for n in clones]
+    def _named(self, symbols: Iterable[str]) -> list[Candidate]:
+        """Return the genes that have one of these names, or whose homologs do."""
+        symbols = list(symbols)
+        new = [symbol for symbol in symbols if symbol not in self._possible]
+        for link in each_link(self._linker, new, self._type, self._choices):
+            named = [c for c in link.candidates if c.matched.upper() == link.text.upper() and link.score]
+            self._possible[link.text] = [c for c in named if not c.via] or named
+        return list({c.id: c for symbol in symbols for c in self._possible[symbol]}.values())

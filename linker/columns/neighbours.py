@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from linker.columns.answers import AnyLinker
-from linker.columns.cells import species_of, value_of
 from linker.errors import InputError
 from linker.facade import as_text
+from linker.linking.prepare.cleaning import value_of
 from linker.tables import column_key
 
 _HEADERS = {
@@ -33,7 +33,7 @@ def tells(linker: AnyLinker, fact: str, cells: Iterable[object]) -> bool:
 
 def _is_valid(linker: AnyLinker, fact: str, value: str) -> bool:
     try:
-        linker.link_many([""], value) if fact == "type" else linker.link_many([""], species=species_of(value))
+        linker.link_many([""], value) if fact == "type" else linker.link_many([""], species=value)
     except InputError:
         return False
     return True

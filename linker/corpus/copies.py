@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from linker.document import Document
-from linker.formats.places import sentence_spans
 from linker.text.keys import strict_key
+from linker.text.sentences import sentence_spans
 
 _SHORTEST_HELD = 80  # twice the letters of a stock line, such as "Abstract truncated at 250 words"
 

@@ -10,8 +10,8 @@ from msgspec import Struct, field
 from linker.corpus.mentions import checked, is_discontinuous, label
 from linker.document import Document, Mention
 from linker.evaluation.report import ALL
-from linker.formats.places import sentence_spans
 from linker.text.keys import strict_key
+from linker.text.sentences import sentence_spans
 
 _REACH = 100  # characters in which a neighbour is looked for
 _NEIGHBOUR = re.compile(r"\s+([^\W_](?:\S*[^\W_])?)")

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from linker.corpus.mentions import Documents, label
 from linker.document import Document, Mention
-from linker.entity_types import type_of_label
 from linker.errors import InputError
 from linker.formats.nesting import Gapped
 from linker.formats.origin import MentionOrigin, mention_record, stamp_mention
+from linker.kinds.table import type_of_label
 
 _MOST_LISTED = 40
 

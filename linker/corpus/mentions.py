@@ -11,7 +11,8 @@ from linker.formats.assembly import in_text_order, outermost
 from linker.formats.nesting import Gapped
 from linker.formats.origin import mention_record
 from linker.formats.registry import OnProblem
-from linker.linking.engine import DIFFERS, span_problem
+from linker.linking.explain import Problem
+from linker.linking.prepare.spans import span_problem
 
 Documents = Sequence[Document]
 UNTYPED = "untyped"
@@ -47,12 +48,12 @@ def flattened(documents: Iterable[Document]) -> list[Document]:
 
 def is_discontinuous(mention: Mention, text: str) -> bool:
     """Tell whether a mention that `checked` returned has gaps, or is a coordination of several terms."""
-    return mention_record(mention, Gapped) is not None or span_problem(mention, text) == DIFFERS
+    return mention_record(mention, Gapped) is not None or span_problem(mention, text) == Problem.DIFFERS
 
 
 def _problem(mention: Mention, text: str) -> str:
     problem = span_problem(mention, text)
-    if problem == DIFFERS and _are_pieces(mention.text.split(), text[mention.start : mention.end]):
+    if problem == Problem.DIFFERS and _are_pieces(mention.text.split(), text[mention.start : mention.end]):
         return ""
     return problem or ("span of white space" if text[mention.start : mention.end].isspace() else "")
 

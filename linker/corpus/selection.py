@@ -15,7 +15,7 @@ from linker.document import Document, Mention
 from linker.errors import InputError
 from linker.evaluation.spans import Cover
 from linker.formats.assembly import Assembly, outermost
-from linker.formats.places import sentence_spans
+from linker.text.sentences import sentence_spans
 
 
 class Selection(Struct, frozen=True):

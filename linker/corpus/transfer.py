@@ -12,9 +12,9 @@ from linker.document import Document
 from linker.errors import InputError
 from linker.evaluation import evaluate
 from linker.facade import Linker
-from linker.linking.engine import Engine
 from linker.linking.model import UNTRAINED
 from linker.linking.options import Options
+from linker.linking.pipeline import Pipeline
 from linker.tagging import DEFAULT_TAGGER
 from linker.tagging.annotator import Annotator
 from linker.training.tagger_defaults import train_own_tagger
@@ -41,7 +41,7 @@ def trained_tagger(
 ) -> Tagger:
     """Train a tagger as `linker train tagger` does, with the names of the linker's index."""
     model = train_own_tagger([flattened(documents)], linker.index, passes, progress=progress)
-    annotate = Annotator(linker.index, Engine(linker.index, UNTRAINED), model).using(DEFAULT_TAGGER)
+    annotate = Annotator(Pipeline(linker.index, UNTRAINED), model).using(DEFAULT_TAGGER)
     return lambda document: annotate(document, Options(top=1))
 
 

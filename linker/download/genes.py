@@ -8,7 +8,7 @@ from pathlib import Path
 from linker.concept import RICE
 from linker.download.addresses import GROUP, Addresses, Remote
 from linker.errors import InputError
-from linker.linking.species_words import species_words
+from linker.index.species_words import species_words
 from linker.sources.clades import find_clades
 from linker.sources.lines import open_bytes, reading
 from linker.sources.taxonomy import read_taxdump

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from linker.document import Document
-from linker.entity_types import type_of_label
 from linker.evaluation.alignment import aligned
 from linker.evaluation.relations import Claim, claims_of
+from linker.kinds.table import type_of_label
 from linker.link import Link
 
 Span = tuple[str, str, int, int]

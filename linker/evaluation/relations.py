@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from linker.document import Document, Relation
-from linker.entity_types import DISEASE, GENE, SPECIES, VARIANT, type_of_label
 from linker.evaluation.measures import Scores
+from linker.kinds.table import DISEASE, GENE, SPECIES, VARIANT, type_of_label
 
 _CAUSE = "Cause_Disease"
 _INDUCES = "CID"  # BC5CDR's label

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from msgspec import Struct
 
 from linker.document import Document
-from linker.entity_types import type_of_label
 from linker.errors import InputError
 from linker.evaluation.concepts import away_from, id_scores, organ_scores
 from linker.evaluation.items import Item, Side, collect
@@ -21,6 +20,7 @@ from linker.evaluation.relations import (
 )
 from linker.evaluation.spans import MATCHES, Comparison, compare
 from linker.evaluation.tolerance import Lookup, strict, tolerant
+from linker.kinds.table import type_of_label
 
 ALL = "all"
 

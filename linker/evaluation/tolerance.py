@@ -4,7 +4,7 @@ from collections.abc import Callable, Set
 from functools import cache
 
 from linker.concept import Concept
-from linker.entity_types import CHEMICAL
+from linker.kinds.table import CHEMICAL
 
 Lookup = Callable[[str], Concept | None]
 Credit = Callable[[Set[str], Set[str]], Set[str]]

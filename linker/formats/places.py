@@ -2,25 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 
 from linker.document import Document, Mention
-from linker.text.sentences import split_sentences
+from linker.text.sentences import sentence_spans
 
 PLACE_FIELDS = ("year", "notice", "section", "sentence_number", "sentence")
 # Each row repeats its sentence, so text with no full stops would give output of quadratic size.
 MAX_CONTEXT = 1000
-
-
-def sentence_spans(document: Document) -> list[tuple[int, int]]:
-    """Return the start and end of each sentence. None crosses the edge of a passage."""
-    text = document.text
-    edges = {edge for p in document.passages for edge in (p.start, p.end) if 0 < edge < len(text)}
-    return [
-        (offset + start, offset + end)
-        for offset, limit in pairwise([0, *sorted(edges), len(text)])
-        for start, end in split_sentences(text[offset:limit])
-    ]
 
 
 def document_place(document: Document) -> dict[str, object]:

@@ -3,42 +3,16 @@
 import re
 from functools import lru_cache
 
-from linker import entity_types as types
 from linker.document import Document, Mention
 from linker.formats.origin import label_read
+from linker.kinds.table import KINDS, VARIANT, kind_of, type_of_label
+from linker.kinds.vocabularies import as_curie
 
 NO_LINK = "-"
 _NO_IDS = frozenset({"", NO_LINK, "-1", "None"})
-_LABELS = {
-    types.GENE: "Gene",
-    types.DISEASE: "Disease",
-    types.CHEMICAL: "Chemical",
-    types.SPECIES: "Species",
-    types.CELL_LINE: "CellLine",
-    types.VARIANT: "Variant",
-}
-# What a bare number means. Older corpora give a cell line the taxon that it came from.
-_NUMBERED = {
-    types.GENE: "NCBIGene",
-    types.SPECIES: "NCBITaxon",
-    types.CELL_LINE: "NCBITaxon",
-    types.DISEASE: "OMIM",
-}
-_PREFIXES = {
-    "mesh": "MESH:",
-    "omim": "OMIM:",
-    "chebi": "CHEBI:",
-    "ncbigene": "NCBIGene:",
-    "ncbi gene": "NCBIGene:",
-    "gene": "NCBIGene:",
-    "ncbitaxon": "NCBITaxon:",
-    "taxon": "NCBITaxon:",
-    "tax": "NCBITaxon:",
-    "cellosaurus": "Cellosaurus:",
-    "cvcl": "Cellosaurus:CVCL_",
-}
-_PREFIXED = re.compile(rf"({'|'.join(_PREFIXES)})[:_](.+)", re.IGNORECASE | re.ASCII)
-_MESH = re.compile(r"[CD]\d{6,9}")
+# A corpus's IDs of other vocabularies stay as they are written.
+_RESPELLED = {prefix for kind in KINDS.values() for prefix in (*kind.vocabularies, kind.number_prefix)}
+_UNDERSCORED = re.compile(r"^(?!CVCL)([A-Za-z]+)_(?=[\w-]+$)")
 _RS_NUMBER = re.compile(r"(?:rs|RS#:)(\d+)")
 _TAXON_NOTE = re.compile(r"\(tax:\d+\)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;|+]")
@@ -54,7 +28,7 @@ def parse_ids(field: str, label: str | None) -> tuple[str, ...]:
     >>> parse_ids("D001943|OMIM_114480", "Disease")
     ('MESH:D001943', 'OMIM:114480')
     """
-    if types.type_of_label(label or "") == types.VARIANT:
+    if type_of_label(label or "") == VARIANT:
         # A notation holds `|` and `+`, and tmVar appends the gene and more after `;`.
         rs_numbers = [f"rs{number}" for number in _RS_NUMBER.findall(field)]
         parts = rs_numbers or field.removeprefix("tmVar:").partition(";")[0].split(",")
@@ -66,15 +40,12 @@ def parse_ids(field: str, label: str | None) -> tuple[str, ...]:
 def to_curie(id_: str, label: str | None) -> str:
     """Return one ID as a CURIE, or nothing for the spellings of "no ID"."""
     id_ = id_.strip()
-    if prefixed := _PREFIXED.fullmatch(id_):
-        return "" if prefixed[2] in _NO_IDS else _PREFIXES[prefixed[1].lower()] + prefixed[2]
-    if id_.isdecimal() and (prefix := _NUMBERED.get(types.type_of_label(label or "") or "")):
+    if id_.rpartition(":")[2] in _NO_IDS and (":" not in id_ or as_curie(id_.partition(":")[0] + ":1")):
+        return ""
+    if id_.isdecimal() and (prefix := kind_of(type_of_label(label or "")).number_prefix):
         return f"{prefix}:{id_}"
-    if _MESH.fullmatch(id_):
-        return f"MESH:{id_}"
-    if id_.startswith("rs") and id_[2:].isdecimal():
-        return f"dbSNP:{id_}"
-    return "" if id_ in _NO_IDS else id_
+    curie = as_curie(id_) or as_curie(_UNDERSCORED.sub(r"\1:", id_))
+    return curie if curie and curie.partition(":")[0] in _RESPELLED else id_
 
 
 def id_field(mention: Mention) -> str:
@@ -96,7 +67,7 @@ def _shorten(curie: str, label: str) -> str:
 def label_of(mention: Mention) -> str:
     """Return the label that the mention had in its file, else PubTator's label for its type."""
     type_ = mention.type or (mention.link.type if mention.link else "")
-    return label_read(mention) or _LABELS.get(type_, type_)
+    return label_read(mention) or kind_of(type_).label or type_
 
 
 def text_of(mention: Mention, document: Document) -> str:

@@ -8,14 +8,15 @@ from itertools import islice
 from msgspec.structs import replace
 
 from linker.concept import FAMILY, WITHDRAWN, Concept
-from linker.data import read_rows
-from linker.entity_types import CHEMICAL, GENE, SPECIES, TYPES
 from linker.errors import InputError
 from linker.formats.spelling import to_curie
-from linker.index.layout import HUMAN, NameKind
+from linker.index.layout import HUMAN
 from linker.index.own_terms import EVERY_CONCEPT, Pair, is_ruling, rulings
 from linker.index.stack import Index
-from linker.index.traits import twin_of
+from linker.index.taxa import Taxa
+from linker.index.traits import equivalent_of
+from linker.kinds.table import GENE, SPECIES, TYPES
+from linker.kinds.vocabularies import as_curie
 from linker.sources.dictionary import Addition
 from linker.sources.famplex import SYMBOL_PREFIX
 from linker.sources.merge import merge
@@ -23,14 +24,11 @@ from linker.sources.table import TAXON, is_curie
 from linker.text.keys import strict_key
 
 _LOCAL = "local:"
-_BARE_PREFIXES = ("Ensembl", "CAS", "FlyBase", "WormBase", "ZFIN", "DrugBank")
 _PUBLISHED = re.compile(
     r"(?:NCBIGene|NCBITaxon|MESH|OMIM|CHEBI|Cellosaurus|dbSNP|FPLX|HGNC|MGI|RGD|Ensembl|UniProt\w*):",
     re.IGNORECASE,
 ).match
 _WHOLE = re.compile(r"(\d+)\.0").fullmatch
-_VERSIONED = re.compile(r"(ENS[A-Z]+\d+)\.\d+").fullmatch
-_OTHER_SPELLING = re.compile(r"^(?:entrez(?:gene)?|geneid):|^(rrid:)|^(taxid:|txid)", re.IGNORECASE)
 _IS_WRITABLE = re.compile(r"[^\s,;|+\x00-\x1f]{1,200}").fullmatch
 
 
@@ -57,6 +55,7 @@ class _Identifiers:
     def __init__(self, base: Index, rows: list[Addition], note: Callable[[str], object]) -> None:
         self._base = base
         self._note = note
+        self._taxa = Taxa(base)
         self._replaced = {old: row.concept.id for row in rows for old in row.concept.retired_ids}
         untyped = [row for row in rows if not row.concept.type and _tidy(row.concept.id).isdecimal()]
         self._type_of_numbers = self._numbered(untyped) if untyped else ""
@@ -106,34 +105,27 @@ class _Identifiers:
         id_ = _tidy(written)
         if id_.isdecimal() and type_ not in (GENE, SPECIES):
             return id_
-        id_ = to_curie(id_, type_) or id_
-        return id_.upper() if id_.startswith("MESH:") else id_
+        return to_curie(id_, type_) or id_
 
     def _meant(self, id_: str, type_: str) -> list[Concept]:
         if concept := self._base.concept(id_):
             return [concept]
-        spellings = [id_] if ":" in id_ else [f"{prefix}:{id_}" for prefix in _BARE_PREFIXES]
-        found = (self._base.concept(each) for spelling in spellings for each in self._base.known_as(spelling))
+        found = map(self._base.concept, self._base.known_as(as_curie(id_) or id_))
         meant = [concept for concept in found if concept and type_ in ("", concept.type)]
-        return meant[:1] if len(meant) == 2 and twin_of(meant[0]) == meant[1].id else meant
+        return meant[:1] if len(meant) == 2 and equivalent_of(meant[0]) == meant[1].id else meant
 
     def of_species(self, written: str, where: str) -> str:
-        if taxon := TAXON(written):
+        if taxon := TAXON(written):  # a new concept may be of a taxon that the index lacks
             return f"NCBITaxon:{taxon[1]}"
-        entries = [e for e in self._base.entries(strict_key(written)) if e.type == SPECIES]
-        for number, kind, names in read_rows("species_words.tsv"):
-            if kind == "name" and written.lower() in names.split("|"):
-                return f"NCBITaxon:{number}"
-        if not (named := [e for e in entries if e.kind == NameKind.PREFERRED] or entries) or len(named) > 1:
-            raise InputError(f"{where}: unknown species {written[:60]!r}; write a taxon ID such as 9606")
-        return named[0].id
+        try:
+            return f"NCBITaxon:{self._taxa.resolve(written)}"
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
 
 
 def _tidy(id_: str) -> str:
     id_ = re.sub(r"\s*:\s*", ":", id_)
-    if short := _WHOLE(id_) or _VERSIONED(id_):
-        return short[1]
-    return _OTHER_SPELLING.sub(lambda m: "" if m[1] else "NCBITaxon:" if m[2] else "NCBIGene:", id_)
+    return whole[1] if (whole := _WHOLE(id_)) else id_
 
 
 class _Fitting:
@@ -157,9 +149,9 @@ class _Fitting:
             self._records[id_] = rows[0].concept
             return
         record = self._patch(known, rows) if known else self._new(id_, rows)
-        # Names are carried between homologs, and between the two chemical vocabularies.
+        # Names are carried between homologs, and between equivalents.
         concept = known or record
-        twin = twin_of(concept) if concept.type == CHEMICAL else ""
+        twin = equivalent_of(concept)
         self._blocked += [(i, name) for i in (id_, twin, concept.homolog_group) if i for name in blocked]
         if record != Concept(record.id, record.type, record.name) or not known:
             self._records[id_] = record

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import msgspec
 
 from linker.concept import Concept
-from linker.entity_types import CHEMICAL
 from linker.index.stack import Index
-from linker.index.traits import twin_of
+from linker.index.traits import equivalent_of
+from linker.kinds.table import CHEMICAL
 
 # A pair's evidence is the product of its two sides' weights, summed over all that they share.
 _PREFERRED, _REGISTRY, _SYNONYM, _ALIAS = 6, 4, 2, 1
@@ -66,7 +66,7 @@ class ChemicalSurvey:
 
 
 def _paired(one: Concept | None, other: Concept | None) -> Iterator[Concept]:
-    if one and other and not twin_of(one) and not twin_of(other):
+    if one and other and not equivalent_of(one) and not equivalent_of(other):
         yield msgspec.structs.replace(one, xrefs=(other.id, *one.xrefs))
         yield msgspec.structs.replace(other, xrefs=(one.id, *other.xrefs))
 

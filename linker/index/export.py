@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from linker.concept import Concept
-from linker.entity_types import CELL_LINE, GENE
 from linker.errors import InputError
 from linker.index.own_terms import EVERY_CONCEPT, is_ruling
 from linker.index.progress import Progress
 from linker.index.stack import Index
+from linker.kinds.table import CELL_LINE, GENE
 from linker.sources.table import table_writer
 
 _RULINGS = "own_names"

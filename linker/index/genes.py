@@ -8,12 +8,12 @@ from typing import NamedTuple
 import msgspec
 
 from linker.concept import WITHDRAWN, Concept
-from linker.entity_types import GENE
 from linker.index.layout import HUMAN, MAIN_SPECIES_KEY, MODEL_ORGANISMS, minor_key, stored_key
 from linker.index.sorter import Batch, Groups, Run
 from linker.index.stack import Index
 from linker.index.steps import Pairs, Steps
 from linker.index.traits import rank_thresholds
+from linker.kinds.table import GENE
 from linker.sources.famplex import SYMBOL_PREFIX
 from linker.sources.merge import merge
 

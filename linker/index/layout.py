@@ -105,8 +105,20 @@ class Entry(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     loose: bool = False
     """Whether they have it as their loose key only."""
     group: str = ""
-    """A gene's homolog group, or the same chemical in the other vocabulary."""
+    """A gene's homolog group, or the equivalent concept in the other vocabulary of its kind."""
     species: int = 0
     """A gene's taxon, at the rank of species."""
     whole: bool = False
     """Whether the concept's card holds only this ID, type and first name, and so need not be read."""
+
+    @property
+    def standing(self) -> int:
+        return self.traits[0]
+
+    @property
+    def popularity(self) -> int:
+        return self.traits[1]
+
+    @property
+    def name_count(self) -> int:
+        return self.traits[2]

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from linker.concept import Concept
-from linker.entity_types import CHEMICAL, GENE, SPECIES, VARIANT
 from linker.index import automaton, spellings
 from linker.index.counterparts import find_counterparts
 from linker.index.keys import KeyBatch, key_tables
@@ -16,7 +15,8 @@ from linker.index.records import decode_record
 from linker.index.sorter import Batch, Groups, Run, Sorter, Span
 from linker.index.stack import Index, identifier_key
 from linker.index.steps import Pairs, Steps
-from linker.index.traits import Describer, twin_of
+from linker.index.traits import Describer, equivalent_of, other_vocabularies
+from linker.kinds.table import GENE, SPECIES, VARIANT
 from linker.text.keys import key_of_words, strict_key, words
 
 _LONGEST_IN_PROSE = 120
@@ -106,7 +106,7 @@ class _Deriver:
             self._add_identifiers(concept)
             if concept.is_linked:
                 self._add_names(concept, self._describer.entry(concept))
-            if concept.type == CHEMICAL and not twin_of(concept):
+            if other_vocabularies(concept) and not equivalent_of(concept):
                 without_twin.append(concept.id)
         for word in self._words:
             self._word_batch.add(stored_key(word), b"")

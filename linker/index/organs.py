@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from linker.concept import Concept, Term
 from linker.data import read_rows
-from linker.entity_types import ANATOMY, DISEASE
 from linker.index.stack import Index
+from linker.kinds.table import ANATOMY, DISEASE
 
 _NO_ORGAN = "-"
 _SIDE_FINDINGS = "side"

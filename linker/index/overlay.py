@@ -6,11 +6,11 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from linker.concept import Concept
-from linker.entity_types import DISEASE
 from linker.index.layout import Card, Entry
 from linker.index.stack import Index
 from linker.index.store import Store
 from linker.index.traits import Describer
+from linker.kinds.table import DISEASE
 from linker.sources.merge import merge
 
 

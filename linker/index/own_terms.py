@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import takewhile
 
 from linker.concept import Concept
-from linker.entity_types import OTHER
 from linker.index.stack import Index
+from linker.kinds.table import OTHER
 from linker.text.alignment import CLAUSE_WORDS, FUNCTION_WORDS
 from linker.text.keys import loose_key, plain, strict_key
 from linker.text.rewrites import ordinary_words

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from linker.concept import Concept
-from linker.entity_types import GENE
 from linker.errors import DumpError
 from linker.index.layout import SourceInfo, stored_key
 from linker.index.sorter import Batch, Run, Sorter
 from linker.index.steps import Steps
 from linker.index.store import encode_concept
+from linker.kinds.table import GENE
 from linker.sources.clades import Clades
 from linker.sources.source import Share, Source
 

@@ -12,18 +12,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from linker.entity_types import CELL_LINE
 from linker.index.layout import stored_key
 from linker.index.stack import Index
 from linker.index.store import Store
+from linker.kinds.table import kind_of
 from linker.text.keys import stem
 
 if TYPE_CHECKING:
     from linker.index.sorter import Batch, Groups, Sorter
     from linker.index.steps import Steps
 
-# Names of these types are labels: one with another word in it means something else.
-_UNPHRASED_TYPES = (CELL_LINE,)
 _MOST_WORDS = 10
 _BUDGET = 3_000  # postings read for one mention
 _SHORTLIST = 150
@@ -48,7 +46,7 @@ def _weights_key(type_: str) -> bytes:
 
 
 def add_phrase(batch: "Batch", type_: str, words: list[str]) -> None:
-    if type_ not in _UNPHRASED_TYPES and 0 < len(words) <= _MOST_WORDS:
+    if kind_of(type_).by_wording and 0 < len(words) <= _MOST_WORDS:
         batch.add(f"{type_}\t{' '.join(words)}".encode(), b"")
 
 

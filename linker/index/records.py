@@ -6,13 +6,13 @@ from typing import NamedTuple
 import msgspec
 
 from linker.concept import Concept
-from linker.entity_types import ANATOMY, CHEMICAL, DISEASE, GENE
 from linker.index import crossrefs, genes, organs
 from linker.index.layout import Record, stored_key
 from linker.index.parts import MARK_SIZE
 from linker.index.sorter import Groups, Sorter
 from linker.index.steps import Pairs, Steps
 from linker.index.store import decode_concept, encode_concept
+from linker.kinds.table import ANATOMY, CHEMICAL, DISEASE, GENE
 from linker.sources.merge import merge
 
 decode_record = msgspec.msgpack.Decoder(Record).decode

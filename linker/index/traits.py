@@ -6,9 +6,9 @@ from functools import lru_cache
 import msgspec
 
 from linker.concept import FAMILY, Concept
-from linker.entity_types import CHEMICAL, GENE
 from linker.index.layout import HUMAN, Entry, stored_key
 from linker.index.stack import Index
+from linker.kinds.table import kind_of
 
 TRAITS = ("standing", "popularity", "name_count", "depth")
 # Codes, not an order: the ranker learns what each is worth within a type.
@@ -39,10 +39,16 @@ def rank_thresholds(papers: list[int]) -> list[int]:
     return [ordered[rank] if rank < len(ordered) else 0 for rank in ranks][::-1]
 
 
-def twin_of(concept: Concept) -> str:
-    """Return the ID of the same chemical in the other of MeSH and ChEBI."""
-    other = "CHEBI:" if concept.id.startswith("MESH:") else "MESH:"
-    return next((xref for xref in concept.xrefs if xref.startswith(other)), "")
+def other_vocabularies(concept: Concept) -> tuple[str, ...]:
+    """Return how the IDs start that a concept's equivalents may have."""
+    prefixes = kind_of(concept.type).vocabularies
+    return tuple(f"{p}:" for p in prefixes if len(prefixes) > 1 and not concept.id.startswith(f"{p}:"))
+
+
+def equivalent_of(concept: Concept) -> str:
+    """Return the ID of the same thing in another vocabulary of its kind, such as MeSH's aspirin for ChEBI's."""
+    others = other_vocabularies(concept) if concept.xrefs else ()
+    return next((xref for xref in concept.xrefs if xref.startswith(others)), "") if others else ""
 
 
 class Describer:
@@ -57,13 +63,13 @@ class Describer:
         names = 1 + len(concept.synonyms) + len(concept.aliases) + len(concept.related_names)
         depth = min(number.count(".") for number in concept.tree_numbers) + 1 if concept.tree_numbers else 0
         group, species, popularity = "", 0, concept.papers.bit_length()
-        if concept.type == GENE:
+        if kind_of(concept.type).per_species:
             group = concept.homolog_group
             species = self._index.species_of(concept.species)
             # Paper counts may cover only humans, and a gene is about as well known as its human homolog.
             popularity = (group and species != HUMAN and self._human_popularity(group)) or self._rank(concept)
-        elif concept.type == CHEMICAL:
-            group = twin_of(concept)
+        else:
+            group = equivalent_of(concept)
         standing = _STANDING.get(concept.category, _OTHER_STANDING)
         traits = bytes((standing, popularity, (names * names).bit_length(), depth))
         return Entry(concept.id, concept.type, traits, group=group, species=species)

@@ -21,10 +21,10 @@ with needing("spacy"):
     from spacy.tokens import Doc
 
 from linker.document import Document, Mention
-from linker.entity_types import CHEMICAL, DISEASE, GENE, SPECIES, label_key
 from linker.errors import InputError
 from linker.integrations.spacy_extensions import add_extensions, kb_id, store
 from linker.integrations.spacy_spans import add_spans
+from linker.kinds.table import CHEMICAL, DISEASE, GENE, SPECIES, label_key
 
 if TYPE_CHECKING:
     from linker.facade import Linker

@@ -1,1 +1,1 @@
-"""From mentions to links: candidates, the evidence of the document, and ranking."""
+"""From mentions to links. `pipeline` lists the stages in order, and `batch` has what they hand on."""

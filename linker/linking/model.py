@@ -18,13 +18,15 @@ MODEL_FORMAT = 1
 SHIPPED_RANKER = DICTIONARIES / "models" / "ranker.json.gz"
 NO_ID = ""
 CASE_MATTERS = 4  # up to this length, `NO` is not `No`
+Counted = tuple[tuple[str, str, int], ...]
+"""What curators made of one name: the type, the ID (`NO_ID` where they found none) and how often."""
 
 
 class Lexicon(Struct, frozen=True):
     """Counts of documents in the training corpora."""
 
-    names: dict[str, tuple[tuple[str, str, int], ...]] = {}
-    """By key: the type, the ID (`NO_ID` where the curators found none) and the count."""
+    names: dict[str, Counted] = {}
+    """By key."""
     concepts: dict[str, int] = {}
     phrases: dict[str, list[str]] = {}
     """By type: the words of names that are worth finding by their wording."""
@@ -35,7 +37,9 @@ class Lexicon(Struct, frozen=True):
     leanings: dict[str, float] = {}
     """By word: how much more often than usual the genes of a document that has it are human."""
     cues: dict[str, list[int]] = {}
-    """By neighbouring word: how often it stands beside each type."""
+    """By neighbouring word: how often it stands beside each of `types`."""
+    types: tuple[str, ...] = ("gene", "disease", "chemical", "species", "cell_line", "variant")
+    """Those that the model knows, numbered from 1 as a feature. The first models did not list theirs."""
 
 
 def name_key(text: str, key: str | None = None) -> str:
@@ -53,13 +57,11 @@ class ModelFile(Struct, frozen=True):
 class Model(ModelFile, frozen=True):
     features: list[str] = []
     trees: list[Tree] = []
-    """Without any, candidates are ranked by `linker.linking.features.prior_odds`."""
+    """Without any, candidates are ranked by `linker.linking.rank.prior_odds`."""
     lone_trees: list[Tree] = []
     """For mentions without a context, where a guess has nothing to lean on."""
     threshold: float = 0.15
     lexicon: Lexicon = Lexicon()
-    plain_scores: dict[str, float] = {}
-    """How often each kind of `linker.linking.plain_names` is right."""
 
 
 UNTRAINED = Model("ranker", MODEL_FORMAT)

@@ -8,12 +8,13 @@ from operator import itemgetter
 
 from msgspec.structs import replace
 
-from linker.entity_types import GENE, SPECIES
+from linker.index import identifiers
 from linker.index.layout import HUMAN, Entry, NameKind, stored_key
 from linker.index.stack import Index
 from linker.index.store import DAMAGE, damaged
 from linker.index.traits import Describer
-from linker.linking import identifiers
+from linker.kinds.table import TYPES, kind_of
+from linker.kinds.vocabularies import as_curie
 from linker.linking.model import Lexicon
 from linker.linking.options import LONGEST_MENTION, MOST_CANDIDATES, Options
 from linker.suggestion import Suggestion
@@ -48,11 +49,11 @@ class Suggester:
         return list(found.values())
 
     def _by_id(self, prefix: str) -> Iterator[tuple[str, str]]:
-        for type_ in (GENE, SPECIES) if prefix.isdecimal() else (None,):
+        for type_ in TYPES if prefix.isdecimal() else (None,):
             for concept in identifiers.resolve(self._index, prefix, type_, numbers=True) or ():
                 yield concept.id, prefix
         if ":" in prefix:
-            for id_ in self._keys("records", identifiers.as_curie(prefix) or prefix, MOST_CANDIDATES):
+            for id_ in self._keys("records", as_curie(prefix) or prefix, MOST_CANDIDATES):
                 yield id_.decode(), id_.decode()
 
     def _by_name(self, prefix: str, type_: str | None) -> Iterator[tuple[str, str]]:
@@ -94,7 +95,7 @@ class Suggester:
         """Weigh how well known a concept is against how much of its name is still to be typed."""
         standing, popularity, name_count, _ = entry.traits[:4]
         fame = math.log1p(self._documents.get(entry.id, 0)) + name_count / 4 + (standing == 1)
-        if entry.type == GENE:
+        if kind_of(entry.type).per_species:
             fame += popularity / 8 - (1 if entry.species == HUMAN else 4)
         if untyped:
             return fame - entry.kind * 0.7 - math.log1p(untyped)

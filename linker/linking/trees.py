@@ -22,10 +22,12 @@ class Tree(Struct, frozen=True, array_like=True):
 
 
 class Forest:
-    def __init__(self, trees: Sequence[Tree], width: int) -> None:
+    def __init__(self, trees: Sequence[Tree], width: int, columns: Sequence[int] = ()) -> None:
+        """`columns` are the places of the trees' features in a row, where those have moved since training."""
         self._width = width
         splits = chain.from_iterable([split for tree in trees for split in tree.splits])
         feature, highest, first, end = np.fromiter(splits, np.int64).reshape(-1, 4).T
+        feature = np.take(columns, feature) if columns else feature
         tree = np.repeat(np.arange(len(trees)), [len(tree.splits) for tree in trees])
         self._used = np.flatnonzero(np.bincount(feature))  # `np.unique` would import `numpy.ma`
         self._caps = np.array([highest[feature == f].max() + 1 for f in self._used], np.uint8)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from msgspec import Struct
 
 from linker.document import Document, Mention
-from linker.entity_types import type_of_label
+from linker.kinds.table import type_of_label
 from linker.relations.cues import MENTION, read_word
-from linker.text.sentences import split_sentences
+from linker.text.sentences import sentence_spans
 
 MOST_IDS = 16
 """A mention with more IDs is a list of its own, and is related to nothing."""
@@ -75,7 +75,7 @@ def read_sentences(document: Document, types: Collection[str]) -> list[Sentence]
         and not mention.problem
     )
     sentences, reader, next_span = [], _Reader(document, 0), 0
-    for start, end in _sentence_spans(document):
+    for start, end in _short_sentences(document):
         if start >= reader.done:  # else a mention joins it to the sentence before
             sentences += reader.finish()
             reader = _Reader(document, start)
@@ -90,12 +90,9 @@ def read_sentences(document: Document, types: Collection[str]) -> list[Sentence]
     return sentences + reader.finish()
 
 
-def _sentence_spans(document: Document) -> Iterator[tuple[int, int]]:
-    text = document.text
-    cuts = sorted({0, len(text), *(p.start for p in document.passages if 0 < p.start < len(text))})
-    for first, last in pairwise(cuts):
-        for start, end in split_sentences(text[first:last]):
-            yield from pairwise([*range(first + start, first + end, LONGEST_SENTENCE), first + end])
+def _short_sentences(document: Document) -> Iterator[tuple[int, int]]:
+    for start, end in sentence_spans(document):
+        yield from pairwise([*range(start, end, LONGEST_SENTENCE), end])
 
 
 class _Reader:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from linker.document import Document
-from linker.entity_types import CHEMICAL, DISEASE, GENE, VARIANT
+from linker.kinds.table import CHEMICAL, DISEASE, GENE, VARIANT
 from linker.relations.denial import is_denied
 from linker.relations.facts import Facts, FactsOf
 from linker.relations.reading import Name, Sentence, cut_windows, read_sentences

@@ -549,7 +549,7 @@ class Link(_message.Message):
     def __init__(self, text: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., name: _Optional[str] = ..., type: _Optional[str] = ..., score: _Optional[float] = ..., status: _Optional[str] = ..., candidates: _Optional[_Iterable[_Union[Candidate, _Mapping]]] = ..., species: _Optional[str] = ..., homolog_group: _Optional[str] = ..., organs: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., family: _Optional[_Union[Family, _Mapping]] = ..., variant: _Optional[_Union[Variant, _Mapping]] = ..., parts: _Optional[_Iterable[_Union[Link, _Mapping]]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Candidate(_message.Message):
-    __slots__ = ("id", "name", "type", "score", "matched", "why", "xrefs", "species", "homolog_group")
+    __slots__ = ("id", "name", "type", "score", "matched", "why", "xrefs", "species", "homolog_group", "via", "note")
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
@@ -559,6 +559,8 @@ class Candidate(_message.Message):
     XREFS_FIELD_NUMBER: _ClassVar[int]
     SPECIES_FIELD_NUMBER: _ClassVar[int]
     HOMOLOG_GROUP_FIELD_NUMBER: _ClassVar[int]
+    VIA_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     id: str
     name: str
     type: str
@@ -568,7 +570,9 @@ class Candidate(_message.Message):
     xrefs: _containers.RepeatedScalarFieldContainer[str]
     species: str
     homolog_group: str
-    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., type: _Optional[str] = ..., score: _Optional[float] = ..., matched: _Optional[str] = ..., why: _Optional[str] = ..., xrefs: _Optional[_Iterable[str]] = ..., species: _Optional[str] = ..., homolog_group: _Optional[str] = ...) -> None: ...
+    via: str
+    note: str
+    def __init__(self, id: _Optional[str] = ..., name: _Optional[str] = ..., type: _Optional[str] = ..., score: _Optional[float] = ..., matched: _Optional[str] = ..., why: _Optional[str] = ..., xrefs: _Optional[_Iterable[str]] = ..., species: _Optional[str] = ..., homolog_group: _Optional[str] = ..., via: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
 
 class Term(_message.Message):
     __slots__ = ("id", "name")

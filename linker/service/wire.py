@@ -145,6 +145,8 @@ def _read_candidate(message: pb.Candidate) -> Candidate:
         tuple(message.xrefs[:]),
         message.species,
         message.homolog_group,
+        message.via,
+        message.note,
     )
 
 

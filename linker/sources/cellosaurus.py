@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from linker.concept import Concept
-from linker.entity_types import CELL_LINE
+from linker.kinds.table import CELL_LINE
 from linker.sources.lines import distinct, malformed, read_lines, search_header
 
 _ACCESSION = re.compile(r"CVCL_\w+")

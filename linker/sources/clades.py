@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from linker.concept import Concept
 from linker.data import read_rows
-from linker.entity_types import SPECIES
 from linker.errors import InputError
+from linker.kinds.table import SPECIES
 
 _PREFIX = "NCBITaxon:"
 _WHOLE_SPECIES = ("name", "person")  # the kinds of everyday word that name one species

@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 
 from linker.concept import Concept
-from linker.entity_types import GENE, SPECIES
 from linker.errors import InputError
+from linker.kinds.table import GENE, SPECIES
 from linker.sources.ontology import is_ontology, read_ontology
 from linker.sources.table import BLOCKED, COLUMNS, NAME_LISTS, check_numbers, read_fields, refuse_near_miss
 from linker.sources.type_names import TypeNames

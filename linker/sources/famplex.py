@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from linker.concept import FAMILY, Concept
-from linker.entity_types import GENE
+from linker.kinds.table import GENE
 from linker.sources.lines import distinct, malformed, read_lines
 
 # FamPlex names genes by symbol. The index resolves these IDs to human genes.

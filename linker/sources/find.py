@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from linker.entity_types import CHEMICAL
 from linker.errors import DumpError
+from linker.kinds.table import CHEMICAL
 from linker.sources import (
     cellosaurus,
     famplex,

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from linker.concept import WITHDRAWN, Concept
-from linker.entity_types import GENE
+from linker.kinds.table import GENE
 from linker.sources.lines import distinct, malformed, search_header
 from linker.sources.ncbi_tables import TaxonTest, read_rows
 from linker.sources.source import WHOLE, Share

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from linker.concept import Concept
-from linker.entity_types import DISEASE
+from linker.kinds.table import DISEASE
 from linker.sources.lines import distinct, malformed, read_lines, search_header
 
 _COLUMNS = ("DiseaseName", "DiseaseID", "AltDiseaseIDs", "ParentIDs", "Synonyms")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from linker.concept import Concept
-from linker.entity_types import ANATOMY, CHEMICAL, DISEASE, OTHER
+from linker.kinds.table import ANATOMY, CHEMICAL, DISEASE, OTHER
 from linker.sources.lines import check_start, distinct, malformed, open_bytes, reading
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from linker.concept import RICE, Concept
-from linker.entity_types import GENE
+from linker.kinds.table import GENE
 from linker.sources.lines import check_start, distinct, malformed, number_lines, open_bytes, reading
 
 RAP, MSU = "RAP-DB", "MSU"

@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 
 from linker.concept import Concept
-from linker.entity_types import SPECIES
 from linker.errors import DumpError
+from linker.kinds.table import SPECIES
 from linker.sources.lines import distinct, malformed, number_lines, open_bytes, read_lines, reading
 
 SOURCE_NAME = "NCBI Taxonomy"

@@ -2,7 +2,7 @@
 
 import re
 
-from linker.entity_types import ANATOMY, OTHER, TYPES, label_key, type_of_label
+from linker.kinds.table import ANATOMY, OTHER, TYPES, label_key, type_of_label
 
 _IS_NAME = re.compile(r"[a-z][a-z0-9_]{1,39}").fullmatch
 _GAPS = re.compile(r"[\s_-]+")

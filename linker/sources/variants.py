@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from linker.concept import Concept
-from linker.entity_types import VARIANT
+from linker.kinds.table import VARIANT
 from linker.sources.lines import malformed, read_lines, search_header
 
 _HUMAN = "NCBITaxon:9606"

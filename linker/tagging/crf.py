@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from linker.entity_types import VARIANT
+from linker.kinds.table import VARIANT
 from linker.tagging.chain import likely_spans, step_weights
 from linker.tagging.clues import Clues, gather_clues, unpacked
 from linker.tagging.definitions import Definition

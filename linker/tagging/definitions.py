@@ -1,7 +1,6 @@
 """Where a text defines its short forms."""
 
 from linker.tagging.tokens import Range, Tokens
-from linker.text.abbreviations import find_abbreviations
 
 _FARTHEST = 30  # characters between a long form and its short form
 Definition = tuple[Range, Range]
@@ -11,7 +10,7 @@ Definition = tuple[Range, Range]
 def find_definitions(tokens: Tokens) -> list[Definition]:
     offset = tokens.starts[0]
     text, found = tokens.text[offset : tokens.ends[-1]], []
-    for pair in find_abbreviations(text):
+    for pair in tokens.analysis.abbreviations(offset, tokens.ends[-1]):
         long = text.find(pair.long)
         while long >= 0:
             end = long + len(pair.long)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from linker.data import read_words
-from linker.entity_types import CELL_LINE, GENE, SPECIES, TYPES, VARIANT
 from linker.index.layout import NameKind
+from linker.kinds.table import CELL_LINE, GENE, SPECIES, VARIANT
 from linker.tagging.consistency import short_form_labels
 from linker.tagging.definitions import Definition
 from linker.tagging.model import Phrase, TaggerModel
-from linker.tagging.names import SAME, SAME_BUT_CASE, SAME_WORDS, Name, Names, Sense
+from linker.tagging.names import NAMED_TYPES, SAME, SAME_BUT_CASE, SAME_WORDS, Name, Names, Sense
 from linker.tagging.phrases import PhraseFinder
 from linker.tagging.tokens import Guess, Span, Tokens, form, longest_first, tokenize, without_overlaps
 from linker.tagging.variants import variant_ranges
@@ -56,7 +56,9 @@ class DictionaryTagger:
         if sum(map(str.isalpha, name.text)) < 3 and (len(name.text) < 3 or len(words) > 1):
             return ""
         ordinary = [word in self._ordinary for word in words if word.isalpha()]
-        senses = (sense for sense in name.senses if sense.type in TYPES)  # `WithOwnTerms` tags the others
+        senses = (
+            sense for sense in name.senses if sense.type in NAMED_TYPES
+        )  # `WithOwnTerms` tags the others
         return next((sense.type for sense in senses if _is_likely(name.text, sense, ordinary)), "")
 
 

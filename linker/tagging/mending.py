@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Container
 
-from linker.entity_types import CHEMICAL, GENE, VARIANT
 from linker.index.layout import NameKind
+from linker.kinds.table import CHEMICAL, GENE, VARIANT
 from linker.link import Link
-from linker.linking.engine import Engine
 from linker.linking.options import Options
+from linker.linking.pipeline import Pipeline
 from linker.tagging.consistency import THRESHOLD, Tagger
 from linker.tagging.definitions import Definition
 from linker.tagging.names import SAME, SAME_BUT_CASE, Name, Names
@@ -26,9 +26,9 @@ _OPTIONS = Options(top=1)
 class Mended:
     """`counted` are the phrases whose tagging the corpora have taught."""
 
-    def __init__(self, tagger: Tagger, engine: Engine, names: Names, counted: Container[str]) -> None:
+    def __init__(self, tagger: Tagger, pipeline: Pipeline, names: Names, counted: Container[str]) -> None:
         self._tagger = tagger
-        self._engine = engine
+        self._pipeline = pipeline
         self._names = names
         self._counted = counted
         self._known: dict[tuple[str, str], Link] = {}
@@ -92,6 +92,6 @@ class Mended:
             self._known = {}
         known = self._known
         if new := [text for text in texts if (text, label) not in known]:
-            links = self._engine.link_names(new, label, _OPTIONS)
+            links = self._pipeline.link_names(new, label, _OPTIONS)
             known.update({(text, label): link for text, link in zip(new, links, strict=True)})
         return [known[text, label] for text in texts]

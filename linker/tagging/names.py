@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from linker.entity_types import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES, VARIANT
 from linker.index.automaton import NameFinder
 from linker.index.layout import Entry, NameKind
 from linker.index.own_terms import OwnTerms
+from linker.index.species_words import species_words
 from linker.index.stack import Index
-from linker.linking.species_words import species_words
+from linker.kinds.table import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES, kind_of
 from linker.tagging.tokens import Tokens
 from linker.text.alignment import CLAUSE_WORDS, FUNCTION_WORDS
 from linker.text.brackets import is_balanced
@@ -74,24 +74,24 @@ class Names:
         hits = [
             (first, end, name)
             for first, end, key in self._finder.find(tokens.words)
-            if (name := read(text[starts[first] : ends[end - 1]], key))
+            if (name := read(text[starts[first] : ends[end - 1]], key, tokens.hidden_taxa))
         ]
         self._last = (tokens, hits)
         return hits
 
-    def _read(self, text: str, key: str) -> Name | None:
+    def _read(self, text: str, key: str, hidden_taxa: frozenset[int]) -> Name | None:
         text = plain(text)
         if not is_balanced(text) or key.replace(".", "").isdigit():
             return None
         own_key = strict_key(text)
         written = text[:-1] if own_key == key + "s" else text
         best: dict[str, Sense] = {}
-        entries = self._index.entries(key)
+        entries = [entry for entry in self._index.entries(key) if entry.species not in hidden_taxa]
         if self._terms and self._terms.blocked(text):
             entries = [entry for entry in entries if not self._terms.bars(text, entry.id, entry.group)]
         for entry in entries:
-            if entry.type == VARIANT:
-                continue  # the grammar finds those
+            if not kind_of(entry.type).is_ranked:
+                continue  # a grammar finds those
             sense = _sense(entry, written)
             if entry.type not in best or _order(sense) < _order(best[entry.type]):
                 best[entry.type] = sense
@@ -139,7 +139,9 @@ def _sense(entry: Entry, text: str) -> Sense:
     else:
         fit = SAME_BUT_CASE if text.lower() in map(str.lower, entry.names) else SAME_KEY
     standing, popularity, name_count, _ = entry.traits
-    return Sense(entry.type, fit, entry.kind, standing, popularity if entry.type == GENE else name_count)
+    return Sense(
+        entry.type, fit, entry.kind, standing, popularity if kind_of(entry.type).per_species else name_count
+    )
 
 
 def _order(sense: Sense) -> int:

@@ -7,9 +7,11 @@ from functools import lru_cache
 from itertools import accumulate
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from linker.document import Document
+from linker.text.analysis import Analysis
 from linker.text.keys import plain
-from linker.text.sentences import split_sentences
 
 _WINDOW = 1_000  # tokens; nearly every abstract is shorter
 # Combining marks, soft hyphens and zero-width joiners belong to the word that they stand in.
@@ -25,6 +27,10 @@ class Tokens(Struct, frozen=True):
     words: list[str]
     starts: list[int]
     ends: list[int]
+    analysis: Analysis
+    """Of the whole text. Linking reads it too."""
+    hidden_taxa: frozenset[int]
+    """Species whose genes are not sought in this text."""
 
     def spanned(self, first: int, end: int) -> str:
         """Return the text of the tokens from `first` up to `end`."""
@@ -43,10 +49,14 @@ Guess = tuple[int, int, str, float]
 """A span with its probability."""
 
 
-def tokenize(text: str) -> Tokens:
+def tokenize(
+    text: str, analysis: Analysis | None = None, hidden_taxa: frozenset[int] = frozenset()
+) -> Tokens:
     pieces = (_SPLIT_ASCII if text.isascii() else _SPLIT)(text)
     offsets = list(accumulate(map(len, pieces)))
-    return Tokens(text, pieces[1::2], offsets[:-1:2], offsets[1::2])
+    return Tokens(
+        text, pieces[1::2], offsets[:-1:2], offsets[1::2], analysis or Analysis(Document(text)), hidden_taxa
+    )
 
 
 def windows(tokens: Tokens) -> Iterator[tuple[int, Tokens]]:
@@ -55,10 +65,11 @@ def windows(tokens: Tokens) -> Iterator[tuple[int, Tokens]]:
     while first < len(words):
         end = first + _WINDOW
         if end < len(words):
-            start = tokens.starts[first]
-            last = split_sentences(tokens.spanned(first, end))[-1][0]
-            end = tokens.covering(start + last, start + last + 1)[0] if last else end
-        yield first, Tokens(tokens.text, words[first:end], tokens.starts[first:end], tokens.ends[first:end])
+            sentences = tokens.analysis.sentence_starts
+            last = sentences[bisect_right(sentences, tokens.starts[end - 1]) - 1]
+            end = bisect_right(tokens.ends, last) if last > tokens.starts[first] else end
+        piece = slice(first, end)
+        yield first, replace(tokens, words=words[piece], starts=tokens.starts[piece], ends=tokens.ends[piece])
         first = end
 
 

@@ -1,10 +1,11 @@
 """The tokens of the sequence variants that the grammar finds."""
 
+from bisect import bisect_left
+
 from linker.tagging.tokens import Range, Tokens
-from linker.text.variants import find_variants
 
 
 def variant_ranges(tokens: Tokens) -> list[Range]:
-    offset = tokens.starts[0]
-    found = find_variants(tokens.text[offset : tokens.ends[-1]])
-    return [tokens.covering(offset + start, offset + end) for start, end in found]
+    spans = tokens.analysis.variants
+    within = spans[bisect_left(spans, (tokens.starts[0],)) : bisect_left(spans, (tokens.ends[-1],))]
+    return [tokens.covering(start, end) for start, end in within]

@@ -57,11 +57,15 @@ def find_abbreviations(text: str) -> list[Abbreviation]:
     >>> find_abbreviations("Tissue factor (TF) starts coagulation (Fig. 2).")
     [Abbreviation(short='TF', long='Tissue factor')]
     """
+    return list({pair: None for _, pair in find_definitions(text)})
+
+
+def find_definitions(text: str) -> list[tuple[int, Abbreviation]]:
+    """Return each definition with the offset of its bracket, in order."""
     brackets = list(_ROUND.finditer(text))
     if "[" in text:
         brackets = sorted([*brackets, *_SQUARE.finditer(text)], key=re.Match.start)
-    found = (_definition(text, bracket.start(), bracket[1]) for bracket in brackets)
-    return list(dict.fromkeys(pair for pair in found if pair is not None))
+    return [(each.start(), pair) for each in brackets if (pair := _definition(text, each.start(), each[1]))]
 
 
 def _definition(text: str, opening: int, content: str) -> Abbreviation | None:

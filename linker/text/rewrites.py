@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from linker.data import read_rows, read_words
-from linker.entity_types import GENE, SPECIES
+from linker.kinds.table import GENE, SPECIES
 from linker.text.brackets import is_balanced
 from linker.text.keys import words
 
@@ -26,10 +26,8 @@ _MICRORNA = re.compile(
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # Besides long numbers: the loci of yeast and of the worm.
 _SERIAL_NUMBER = re.compile(r"\d{5}|^Y[A-P][LR]\d{3}[CW]|(?:^|CELE_)[A-Z]+\d+[A-Z]\d+[A-Z]?\.\d").search
-_STAGE = re.compile(r"\b(?:[Ss]tage|[Gg]rade) (?:\d|[IV]+)[A-Ca-c]?\b ?")
 _RECEPTOR = re.compile(r"[ -]receptors?$")
-_DENIAL = re.compile(r"[Nn]on-?[a-z]+|\S+[ -](?:negative|free)").fullmatch
-_LONGEST_SYMBOL = 9
+LONGEST_SYMBOL = 9
 _MOST_PIECES = 10
 _SHORT_WORD = 3
 _LONGEST_LABELLED = 24
@@ -87,11 +85,6 @@ def has_serial_number(text: str) -> bool:
     return _SERIAL_NUMBER(text) is not None
 
 
-def is_denial(text: str) -> bool:
-    """Whether a mention says that something is absent: "non-diabetic", "HIV-negative"."""
-    return _DENIAL(text) is not None
-
-
 @cache
 def ordinary_words() -> frozenset[str]:
     return (
@@ -124,11 +117,6 @@ def without_asides(text: str) -> Iterator[str]:
         yield text[: found.start()] + rest
         if any(map(str.isupper, found[1])):
             yield found[1] + rest
-
-
-def without_stage(text: str) -> list[str]:
-    """Return the disease in "CKD stage 3" or "grade IV glioma"."""
-    return [bare] if (bare := _STAGE.sub("", text).strip(" ,")) not in (text, "") else []
 
 
 def without_thousands(text: str) -> list[str]:
@@ -164,7 +152,7 @@ def without_affix(symbol: str) -> str:
 
 def is_symbol(text: str) -> bool:
     """Whether a text is too short and too much of a code for a changed letter to be a typo."""
-    if len(text) > _LONGEST_SYMBOL or " " in text:
+    if len(text) > LONGEST_SYMBOL or " " in text:
         return False
     return not (text.isalpha() and text[1:].islower())
 

@@ -1,8 +1,10 @@
 """Split biomedical prose into sentences."""
 
 import re
+from itertools import pairwise
 
 from linker.data import read_words
+from linker.document import Document
 
 _NEVER_LAST = read_words("sentence_abbreviations.txt")
 # These are shortened words only before a number: "cat. no. A12", but "in the cat. It".
@@ -43,6 +45,17 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
             start = end - len(piece)
             spans.append((start, start + len(piece.rstrip())))
     return spans
+
+
+def sentence_spans(document: Document) -> list[tuple[int, int]]:
+    """Return the start and end of each sentence. None crosses the edge of a passage."""
+    text = document.text
+    edges = {edge for p in document.passages for edge in (p.start, p.end) if 0 < edge < len(text)}
+    return [
+        (offset + start, offset + end)
+        for offset, limit in pairwise([0, *sorted(edges), len(text)])
+        for start, end in split_sentences(text[offset:limit])
+    ]
 
 
 def _ends_sentence(text: str, match: re.Match[str]) -> bool:

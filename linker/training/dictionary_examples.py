@@ -8,18 +8,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from linker.concept import Concept
-from linker.entity_types import CELL_LINE, DISEASE, GENE, SPECIES
 from linker.index.stack import Index
-from linker.index.traits import twin_of
-from linker.linking.engine import Engine
-from linker.linking.matches import LOOSE, NAME
+from linker.index.traits import equivalent_of
+from linker.kinds.table import CELL_LINE, DISEASE, GENE, SPECIES
+from linker.linking.hits import Level, Route
 from linker.linking.model import Lexicon
-from linker.training.examples import Example, Without, examples_of, untrained_engine
+from linker.linking.options import Options
+from linker.linking.pipeline import Pipeline
+from linker.training.examples import Example, Without, examples_of, lone_query, untrained
 
 _WEIGHT = 0.3
 _MISSING_WEIGHT = 4  # a wrong link in a column of names costs more than a gap
 _MISSING_AT_ONCE = 2_000  # few enough for their neighbours to stay
-_NEITHER = "\0"  # the vocabulary that these examples are unsure about
 _MICRORNA = re.compile(r"microRNA (?:(let-7[a-z]?)|(\d{1,3}[a-z]?))(?:-\d)?").fullmatch
 _FRAMES = {
     GENE: ("{} gene", "{} protein", "{} mRNA", "the {} gene", "recombinant {}", "phosphorylated {}"),
@@ -33,16 +33,16 @@ def dictionary_examples(
     index: Index, lexicon: Lexicon, concepts: Sequence[Concept], rng: random.Random
 ) -> Iterator[Example]:
     present, missing = concepts[::2], concepts[1::2]
-    engine = untrained_engine(index, lexicon)
+    pipeline = untrained(index, lexicon)
     for concept in present:
-        yield from _present(engine, index, concept, rng)
+        yield from _present(pipeline, index, concept, rng)
         if concept.homolog_group:
-            yield from _in_another_species(engine, index, concept, rng)
+            yield from _in_another_species(pipeline, index, concept, rng)
     for start in range(0, len(missing), _MISSING_AT_ONCE):
         hidden = missing[start : start + _MISSING_AT_ONCE]
-        engine = untrained_engine(Without(index, hidden), lexicon)
+        pipeline = untrained(Without(index, hidden), lexicon)
         for concept in hidden:
-            yield from _missing(engine, index, concept, rng) if concept.type != DISEASE else ()
+            yield from _missing(pipeline, index, concept, rng) if concept.type != DISEASE else ()
 
 
 def _species(index: Index, concept: Concept) -> int:
@@ -53,7 +53,7 @@ def _microrna(concept: Concept) -> re.Match[str] | None:
     return _MICRORNA(concept.synonyms[0]) if concept.type == GENE and concept.synonyms else None
 
 
-def _present(engine: Engine, index: Index, concept: Concept, rng: random.Random) -> Iterator[Example]:
+def _present(pipeline: Pipeline, index: Index, concept: Concept, rng: random.Random) -> Iterator[Example]:
     for name in (concept.name, rng.choice(concept.names)):
         texts = {rng.choice((name, name, name.lower(), name.upper())): _WEIGHT}
         if len(name) >= 8 and rng.random() < 0.6:
@@ -64,31 +64,33 @@ def _present(engine: Engine, index: Index, concept: Concept, rng: random.Random)
             mature = microrna[1] or f"miR-{microrna[2]}"
             texts[rng.choice(("{}", "{}", "{}-5p", "hsa-{}-3p")).format(mature)] = 4 * _WEIGHT
         for text, weight in texts.items():
-            unwanted = rng.choice(("CHEBI:", "CHEBI:", "MESH:"))
-            twin = twin_of(concept) if concept.id.startswith(unwanted) else ""
-            type_ = rng.choice((concept.type, concept.type, None))
-            question = engine.asker.ask(text, type_, unwanted, _species(index, concept), False)
-            yield from examples_of(question, [twin or concept.id], weight, _NEITHER)
+            options = Options(_species(index, concept), chemicals=rng.choice(("mesh", "mesh", "chebi")))
+            query = lone_query(pipeline, text, rng.choice((concept.type, concept.type, None)), options)
+            equivalent = equivalent_of(concept) if query.view.avoids(concept.type, concept.id) else ""
+            yield from examples_of(query, [equivalent or concept.id], weight, by_curators=False)
 
 
-def _in_another_species(engine: Engine, index: Index, gene: Concept, rng: random.Random) -> Iterator[Example]:
+def _in_another_species(
+    pipeline: Pipeline, index: Index, gene: Concept, rng: random.Random
+) -> Iterator[Example]:
     species, homologs = rng.choice(sorted(index.group(gene.homolog_group).items()))
-    question = engine.asker.ask(gene.name, GENE, "CHEBI:", species, False)
-    if len(homologs) == 1 and question.official < 0:
-        yield from examples_of(question, homologs, 2 * _WEIGHT, _NEITHER)
+    query = lone_query(pipeline, gene.name, GENE, Options(species))
+    is_official = any(c.hit.is_preferred_name and c.hit.entry is c.entry for c in query.candidates)
+    if len(homologs) == 1 and not is_official:
+        yield from examples_of(query, homologs, 2 * _WEIGHT, by_curators=False)
 
 
-def _missing(engine: Engine, index: Index, concept: Concept, rng: random.Random) -> Iterator[Example]:
+def _missing(pipeline: Pipeline, index: Index, concept: Concept, rng: random.Random) -> Iterator[Example]:
     for name in dict.fromkeys((concept.name, rng.choice(concept.names))):
         type_ = rng.choice((concept.type, concept.type, None))
-        question = engine.asker.ask(name, type_, "CHEBI:", _species(index, concept), False)
+        query = lone_query(pipeline, name, type_, Options(_species(index, concept)))
         # A name that another concept has too is rightly linked to it, unless it is this gene's symbol.
         shared = any(
-            c.match.route == NAME and c.match.entry is c.entry and c.match.level < LOOSE
-            for c in question.choices
+            c.hit.route == Route.NAME and c.hit.entry is c.entry and c.hit.level < Level.LOOSE
+            for c in query.candidates
         )
         if not shared or (concept.type == GENE and name == concept.name):
-            yield from examples_of(question, (), _MISSING_WEIGHT, _NEITHER)
+            yield from examples_of(query, (), _MISSING_WEIGHT, by_curators=False)
 
 
 def misspelt(name: str, rng: random.Random) -> str:

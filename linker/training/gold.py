@@ -2,14 +2,16 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from linker.document import Document, Mention
-from linker.entity_types import DISEASE, VARIANT
-from linker.index.stack import Index
-from linker.linking.engine import Engine
+from linker.kinds.table import DISEASE, KINDS, kind_of
+from linker.linking.options import Options
+from linker.linking.prepare.spans import Spans, check_length
+from linker.linking.resources import Resources
 
 ARTICLE = "article"
 """The key in `Document.metadata` that joins documents cut from one article."""
@@ -19,8 +21,8 @@ class Gold(Struct, frozen=True):
     document: Document
     mentions: list[Mention]
     """With plain text, our types and today's IDs. No IDs means that nothing should be linked."""
-    unwanted: str
-    """The chemical vocabulary that this document's curators did not use."""
+    options: Options
+    """They choose the vocabularies that this document's curators used."""
     article: str
 
     def fold(self, folds: int) -> int:
@@ -28,19 +30,31 @@ class Gold(Struct, frozen=True):
 
 
 def read_gold(
-    documents: Iterable[Document], index: Index, engine: Engine, labels: Mapping[str, str]
+    documents: Iterable[Document], resources: Resources, labels: Mapping[str, str]
 ) -> Iterator[Gold]:
     for number, document in enumerate(documents):
-        _, usable = engine.checked_mentions(document, labels)
+        check_length(document.text)
         mentions = []
-        for place, mention in usable.items():
+        for place, mention in Spans(document, labels, resources).usable.items():
             given = document.mentions[place].ids
-            ids = tuple(dict.fromkeys(concept.id for id_ in given if (concept := index.current(id_))))
+            ids = tuple({concept.id: None for id_ in given if (concept := resources.index.current(id_))})
             # A gene or a drug that the index lacks teaches when not to link. A disease is more often renamed.
-            if mention.type not in (None, VARIANT) and (ids or not given or mention.type != DISEASE):
+            if (
+                mention.type
+                and kind_of(mention.type).is_ranked
+                and (ids or not given or mention.type != DISEASE)
+            ):
                 mentions.append(replace(mention, ids=ids))
-        chebi = any(id_.startswith("CHEBI:") for mention in mentions for id_ in mention.ids)
-        mesh = any(id_.startswith("MESH:") for mention in mentions for id_ in mention.ids)
         article = document.metadata.get(ARTICLE) or document.id or str(number)
         if mentions:
-            yield Gold(document, mentions, "MESH:" if chebi and not mesh else "CHEBI:", article)
+            yield Gold(document, mentions, _options(mentions), article)
+
+
+def _options(mentions: list[Mention]) -> Options:
+    used = {id_.partition(":")[0] for mention in mentions for id_ in mention.ids}
+    choices: dict[str, Any] = {
+        kind.preference: next(filter(used.__contains__, kind.vocabularies), kind.vocabularies[0]).lower()
+        for kind in KINDS.values()
+        if kind.preference
+    }
+    return Options(**choices)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from linker.data import read_rows
 from linker.document import Document, Mention
-from linker.entity_types import CELL_LINE, type_of_label
+from linker.kinds.table import CELL_LINE, type_of_label
 
 
 @cache

@@ -7,14 +7,14 @@ from functools import cache
 from itertools import permutations
 
 from linker.concept import Concept
-from linker.entity_types import GENE, TYPES
 from linker.index.layout import HUMAN
-from linker.index.stack import Index
-from linker.linking.context import Context, cue_words
-from linker.linking.matches import Form
-from linker.linking.model import NO_ID, Lexicon, name_key
-from linker.linking.species import topic_words
-from linker.linking.type_rules import OWN_TYPE, RULES
+from linker.kinds.table import GENE, TYPES, kind_of
+from linker.linking.evidence.document import cue_words
+from linker.linking.evidence.species import topic_words
+from linker.linking.model import NO_ID, Counted, Lexicon, name_key
+from linker.linking.prepare.abbreviations import Definitions
+from linker.linking.resources import Resources
+from linker.text.analysis import Analysis
 from linker.text.composites import split_composite
 from linker.text.keys import loose_key, stem, words
 from linker.text.rewrites import are_look_alikes
@@ -41,11 +41,11 @@ def _swap(ours: Stems, theirs: Stems) -> tuple[str, str] | None:
     return None
 
 
-class Thesaurus:
+class Swaps:
     """The dictionary's own evidence on which words can stand for each other."""
 
     def __init__(self) -> None:
-        self.swaps: Counter[tuple[str, str]] = Counter()
+        self.counts: Counter[tuple[str, str]] = Counter()
         self._frames: dict[str, dict[int, str]] = defaultdict(dict)
         self.clashes = cache(self._clashes)
 
@@ -62,7 +62,7 @@ class Thesaurus:
                 concept.names if concept.species else (concept.name, *concept.synonyms, *concept.aliases)
             )
         }
-        self.swaps.update({swap for pair in permutations(names, 2) if (swap := _swap(*pair))})
+        self.counts.update({swap for pair in permutations(names, 2) if (swap := _swap(*pair))})
         for name in names:
             for word in name if len(name) > 1 else ():
                 self._frames[word][hash(name - {word})] = concept.id
@@ -76,9 +76,9 @@ class Thesaurus:
 class Counting:
     """Makes lexicons from any share of the gold documents."""
 
-    def __init__(self, index: Index, thesaurus: Thesaurus, base: Lexicon) -> None:
-        self._index = index
-        self._thesaurus = thesaurus
+    def __init__(self, resources: Resources, swaps: Swaps, base: Lexicon) -> None:
+        self._resources, self._index = resources, resources.index
+        self._swaps = swaps
         self._base = base
         self._names_of = cache(self._read_names)
         self._seen: dict[int, set[Name]] = {}
@@ -87,7 +87,7 @@ class Counting:
         articles: dict[str, set[Name]] = defaultdict(set)
         for gold in golds:
             if id(gold) not in self._seen:
-                self._seen[id(gold)] = _names_in(gold)
+                self._seen[id(gold)] = _names_in(gold, self._resources)
             articles[gold.article] |= self._seen[id(gold)]
         counts = Counter(name for names in articles.values() for name in names)
         shorthand = {name for name, count in counts.items() if count == 1 and self._lacks_label(*name)}
@@ -97,7 +97,7 @@ class Counting:
                 (type_, " ".join(words(text)), id_)
                 for names in articles.values()
                 for type_, text, id_ in names
-                if id_ and RULES.get(type_, OWN_TYPE).by_wording and not text.isupper()
+                if id_ and kind_of(type_).by_wording and not text.isupper()
             }
         )
         concepts = Counter(id_ for names in articles.values() for id_ in {name[2] for name in names} if id_)
@@ -112,10 +112,11 @@ class Counting:
             self._substitutions(worded),
             self._needless(worded) | self._base.needless,
             self._base.leanings or self._leanings(golds),
-            _cues(golds) if not self._base.cues else self._base.cues,
+            self._base.cues or _cues(golds),
+            self._base.types if self._base.cues else TYPES,
         )
 
-    def _name_counts(self, articles: Iterable[set[Name]]) -> dict[str, tuple[tuple[str, str, int], ...]]:
+    def _name_counts(self, articles: Iterable[set[Name]]) -> dict[str, Counted]:
         counts = Counter({(key, t, id_): n for key, rows in self._base.names.items() for t, id_, n in rows})
         for names in articles:
             counts.update({(key, type_, id_) for type_, text, id_ in names for key in _keys(text)})
@@ -128,14 +129,18 @@ class Counting:
         """One article's "influenza virus" may be its influenza B virus, and no other article's."""
         ours, names = _stems(text), self._names_of(id_)
         longer = [name - ours for name in names if ours < name]
-        return type_ != GENE and ours not in names and any(len("".join(rest)) == 1 for rest in longer)
+        return (
+            not kind_of(type_).per_species
+            and ours not in names
+            and any(len("".join(rest)) == 1 for rest in longer)
+        )
 
     def _read_names(self, id_: str) -> set[Stems]:
         concept = self._index.concept(id_)
         return set(map(_stems, concept.names)) if concept else set()
 
     def _substitutions(self, worded: list[Name]) -> dict[str, dict[str, float]]:
-        swaps = self._thesaurus.swaps.copy()
+        swaps = self._swaps.counts.copy()
         found = set()
         for _, phrase, id_ in worded:
             ours, names = _stems(phrase), self._names_of(id_)
@@ -145,7 +150,7 @@ class Counting:
         table: dict[str, dict[str, float]] = defaultdict(dict)
         for (word, other), count in swaps.items():
             if count > 1:
-                likeness = count / (count + self._thesaurus.clashes(word, other) + _DOUBT)
+                likeness = count / (count + self._swaps.clashes(word, other) + _DOUBT)
                 if likeness >= _LEAST_LIKENESS:
                     table[word][other] = round(likeness, 2)
         for word, others in self._base.substitutions.items():
@@ -193,13 +198,13 @@ def _keys(text: str) -> tuple[str, ...]:
     return tuple({name_key(text), loose_key(text)} - {""})
 
 
-def _names_in(gold: Gold) -> set[Name]:
+def _names_in(gold: Gold, resources: Resources) -> set[Name]:
     """A defined short form also teaches its long form. A composite teaches nothing: its parts are linked."""
-    context = Context(gold.document.text, gold.mentions, lambda text, type_: False)
+    definitions = Definitions(Analysis(gold.document), gold.mentions, resources)
     names = set()
     for type_, text, ids in {(m.type or "", m.text, m.ids) for m in gold.mentions}:
         if len(ids) < 2 or not split_composite(text):
-            long_forms = [long for form, long in context.forms(text, type_, 0)[:1] if form == Form.DEFINED]
+            long_forms = definitions.long_forms(text)[:1]
             names |= {(type_, name, id_) for name in (text, *long_forms) for id_ in ids or (NO_ID,)}
     return names
 

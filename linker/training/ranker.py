@@ -2,24 +2,24 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import compress
 
-from linker.concept import WITHDRAWN, Concept
+from linker.concept import Concept
 from linker.document import Document
-from linker.entity_types import VARIANT
 from linker.errors import InputError
 from linker.index.progress import Progress
 from linker.index.stack import Index
-from linker.linking.engine import Engine
-from linker.linking.features import FEATURES, is_lone
+from linker.kinds.table import kind_of
+from linker.linking.features import FEATURES, matrix
 from linker.linking.model import MODEL_FORMAT, UNTRAINED, Lexicon, Model
-from linker.linking.plain_names import PlainNames
-from linker.linking.ranker import in_todays_order
+from linker.linking.rank import columns_of
+from linker.linking.resources import Resources
+from linker.linking.trees import Tree
 from linker.training.boosting import fit_trees
 from linker.training.dictionary_examples import dictionary_examples, sample_concepts
 from linker.training.examples import Example, corpus_examples
 from linker.training.gold import read_gold
-from linker.training.lexicon import Counting, Thesaurus
-from linker.training.plain_names import plain_outcomes, plain_scores
+from linker.training.lexicon import Counting, Swaps
 
 _FOLDS = 6
 _CONCEPTS_PER_STRATUM = 2_400
@@ -40,52 +40,54 @@ def train_ranker(
 
     The same index and documents give the same model.
     """
-    lexicon, examples, scores = prepare(index, documents, base, labels or {}, Progress(progress))
-    return fit(lexicon, examples, scores, base)
+    lexicon, examples = prepare(index, documents, base, labels or {}, Progress(progress))
+    return fit(lexicon, examples, base)
 
 
-def fit(lexicon: Lexicon, examples: list[Example], scores: dict[str, float], base: Model) -> Model:
+def fit(lexicon: Lexicon, examples: list[Example], base: Model) -> Model:
     """Each set of trees also sees a share of the other's examples, for the cases that its own lack."""
-    lone = [example for example in examples if is_lone(example.rows[0])]
-    in_documents = [example for example in examples if not is_lone(example.rows[0])]
+    company = matrix([example.rows[0] for example in examples])["company"]
+    lone, in_documents = list(compress(examples, company == 0)), list(compress(examples, company))
     rounds = _FURTHER_ROUNDS if base.trees else _ROUNDS
     return Model(
         "ranker",
         MODEL_FORMAT,
         list(FEATURES),
-        fit_trees(in_documents + lone[::_OTHERS], rounds, in_todays_order(base, base.trees)),
-        fit_trees(lone + in_documents[::_OTHERS], rounds, in_todays_order(base, base.lone_trees)),
+        fit_trees(in_documents + lone[::_OTHERS], rounds, _in_todays_order(base.trees, base)),
+        fit_trees(lone + in_documents[::_OTHERS], rounds, _in_todays_order(base.lone_trees, base)),
         base.threshold,
         lexicon,
-        base.plain_scores or scores,
     )
+
+
+def _in_todays_order(trees: list[Tree], model: Model) -> list[Tree]:
+    columns = columns_of(model)
+    return [
+        Tree([(columns[f], most, first, end) for f, most, first, end in t.splits], t.leaves) for t in trees
+    ]
 
 
 def prepare(
     index: Index, documents: Iterable[Document], base: Model, labels: Mapping[str, str], show: Progress
-) -> tuple[Lexicon, list[Example], dict[str, float]]:
-    engine = Engine(index, UNTRAINED)
-    golds = list(read_gold(documents, index, engine, labels))
+) -> tuple[Lexicon, list[Example]]:
+    resources = Resources(index, UNTRAINED)
+    golds = list(read_gold(documents, resources, labels))
     if not any(mention.ids for gold in golds for mention in gold.mentions):
         raise InputError("nothing to learn from: no mention has a known type and an ID that the index holds")
     rng = random.Random(1)
-    thesaurus = Thesaurus()
+    swaps = Swaps()
 
     def linkable() -> Iterator[Concept]:
         for concept in show(index.concepts(), "Reading the dictionary"):
-            if concept.type in engine.types and concept.type != VARIANT and concept.category != WITHDRAWN:
-                thesaurus.see(concept)
+            if concept.type in resources.types and concept.is_linked and kind_of(concept.type).is_ranked:
+                swaps.see(concept)
                 yield concept
 
     concepts = sample_concepts(linkable(), _CONCEPTS_PER_STRATUM, rng)
-    counting = Counting(index, thesaurus, base.lexicon)
+    counting = Counting(resources, swaps, base.lexicon)
     examples: list[Example] = []
-    outcomes: list[tuple[str, bool]] = []
     for fold in show(range(_FOLDS), "Making examples"):
         others = counting.lexicon([gold for gold in golds if gold.fold(_FOLDS) != fold])
-        held_out = [gold for gold in golds if gold.fold(_FOLDS) == fold]
-        examples += corpus_examples(index, others, held_out, rng)
-        outcomes += plain_outcomes(PlainNames(index, others, {}), index, held_out)
+        examples += corpus_examples(index, others, [gold for gold in golds if gold.fold(_FOLDS) == fold], rng)
     lexicon = counting.lexicon(golds)
-    examples += dictionary_examples(index, lexicon, concepts, rng)
-    return lexicon, examples, plain_scores(outcomes)
+    return lexicon, [*examples, *dictionary_examples(index, lexicon, concepts, rng)]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from linker.document import Document, Relation
-from linker.entity_types import CHEMICAL, DISEASE
+from linker.kinds.table import CHEMICAL, DISEASE
 from linker.relations import CAUSE, CAUSE_DISEASE, NEGATIVE, POSITIVE
 from linker.relations.facts import FactsOf
 from linker.relations.reading import type_of

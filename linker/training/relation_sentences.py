@@ -6,7 +6,7 @@ from itertools import product
 
 from linker.data import read_rows
 from linker.document import Document, Mention, Relation
-from linker.entity_types import CHEMICAL, DISEASE, GENE, VARIANT
+from linker.kinds.table import CHEMICAL, DISEASE, GENE, VARIANT
 
 _TYPES = {"C": CHEMICAL, "D": DISEASE, "G": GENE, "V": VARIANT}
 _RELATIONS = {

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linker.entity_types import CHEMICAL, DISEASE
 from linker.errors import InputError
 from linker.index.progress import Progress
 from linker.index.stack import Index
+from linker.kinds.table import CHEMICAL, DISEASE
 from linker.relations import CAUSE, NEGATIVE, POSITIVE
 from linker.relations.facts import facts_reader
 from linker.relations.features import Rows, pair_rows

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linker.document import Document
-from linker.entity_types import type_of_label
+from linker.kinds.table import type_of_label
 from linker.tagging.chain import FIRST, INNER, LAST, ONLY
 from linker.tagging.clues import Clues, Places, gather_clues
 from linker.tagging.definitions import find_definitions

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from linker.concept import Concept
-from linker.entity_types import ANATOMY, OTHER
+from linker.kinds.table import ANATOMY, OTHER
 from linker.tagging.model import Floats, Matrix, Table
 from linker.tagging.names import NAMED_TYPES
 from linker.tagging.spelling import lower

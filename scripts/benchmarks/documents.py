@@ -7,7 +7,7 @@ from itertools import cycle
 from msgspec.structs import replace
 
 from linker import Document, Linker, Mention
-from linker.entity_types import type_of_label
+from linker.kinds.table import type_of_label
 from linker.linking.model import UNTRAINED
 from linker.linking.options import Choices
 from linker.tagging import DEFAULT_TAGGER

@@ -17,9 +17,9 @@ from typing import IO, NamedTuple
 from xopen import xopen
 
 from linker import Concept
-from linker.entity_types import GENE, SPECIES
 from linker.index.layout import HUMAN
 from linker.index.stack import Index, taxon_number
+from linker.kinds.table import GENE, SPECIES
 
 ORGANELLE_SYMBOLS = "COX1 COX2 COX3 CYTB ND1 ND2 ND3 ND4 ND4L ND5 ND6 ATP6 ATP8".split()
 PIG = 9823

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 from statistics import median
 
-from linker.entity_types import CHEMICAL, GENE
 from linker.index.stack import Index
+from linker.kinds.table import CHEMICAL, GENE
 from linker.text.keys import strict_key
 
 from .measure import Row, Table, seconds

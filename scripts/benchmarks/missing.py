@@ -3,9 +3,9 @@
 import random
 
 from linker import Concept, Linker
-from linker.entity_types import CHEMICAL, GENE, SPECIES
 from linker.index.layout import HUMAN
 from linker.index.stack import Index
+from linker.kinds.table import CHEMICAL, GENE, SPECIES
 from linker.linking.model import load_ranker
 from linker.text.keys import strict_key
 from linker.training.examples import Without

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 
 from linker import Concept, Document, Mention
 from linker.concept import WITHDRAWN
-from linker.entity_types import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES, type_of_label
 from linker.index.layout import HUMAN
 from linker.index.stack import Index, taxon_number
+from linker.kinds.table import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES, type_of_label
 
 from .measure import python_command
 

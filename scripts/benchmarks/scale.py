@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import median
 
 from linker import Linker
-from linker.entity_types import GENE
 from linker.formats import read_documents
 from linker.index.layout import FILE_NAME, HUMAN
 from linker.index.store import open_store
+from linker.kinds.table import GENE
 from linker.sources import find_sources
 from linker.sources.lines import read_blocks
 from linker.sources.source import Share

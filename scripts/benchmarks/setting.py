@@ -11,10 +11,10 @@ from filelock import FileLock
 from msgspec import json
 
 from linker import Linker
-from linker.entity_types import GENE
 from linker.formats import read_documents
 from linker.index.layout import FILE_NAME, HUMAN
 from linker.index.stack import Index
+from linker.kinds.table import GENE
 
 from .measure import LINKER, Row, forget_shared_caches, run_process
 from .peers import NAMED_TYPES, Gilda, named_concepts

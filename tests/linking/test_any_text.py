@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linker import Document, Mention
-from linker.entity_types import TYPES
+from linker.kinds.table import TYPES
 
 NAMES = "TP53|p53|MMP|AKT|BRCA1|IL-|aspirin|breast|cancer|mice|dog|HeLa|cells|gene|E. coli|V600E|rs334|HGNC:"
 JOINTS = " | and |, |/|-|(|)|[|]|. |:|1|2|II|α|s|h|\n|\0|\ud800|\u200b|\u0301|İ|ß|²|ﬁ|😀"

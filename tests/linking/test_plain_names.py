@@ -1,10 +1,10 @@
 """The fast path gives the ranker's answers."""
 
 import pytest
+from linker.linking.plain_names import PlainNames
 
 from linker import Concept, Linker
 from linker.index.build import build_index
-from linker.linking.plain_names import PlainNames
 from linker.sources.table import write_table
 
 

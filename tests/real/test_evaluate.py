@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from linker import Mention
 from linker.cli.evaluate import evaluate
-from linker.entity_types import type_of_label
 from linker.formats import read_documents, write_documents
+from linker.kinds.table import type_of_label
 
 CORPORA = (
     *("bc5cdr/dev", "bioid/train", "biored/dev", "biored/train", "craft/dev", "gnormplus/train"),

@@ -8,7 +8,7 @@ from xopen import xopen
 
 from linker.concept import WITHDRAWN
 from linker.data import DICTIONARIES
-from linker.entity_types import CHEMICAL
+from linker.kinds.table import CHEMICAL
 from linker.sources import find_sources
 from linker.sources.cellosaurus import cellosaurus_release, read_cellosaurus
 from linker.sources.gene import read_genes

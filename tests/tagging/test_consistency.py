@@ -34,4 +34,4 @@ def test_a_span_that_cuts_a_bracket_gives_way():
 def test_the_rival_that_links_wins(linker):
     tagger, tokens = Given((0, 1, "species", 0.55), (0, 1, "chemical", 0.45)), tokenize("metformin")
     assert tag(tagger, tokens) == [(0, 1, "species")]
-    assert tag(Mended(tagger, linker._engine, Names(linker.index), ()), tokens) == [(0, 1, "chemical")]
+    assert tag(Mended(tagger, linker._pipeline, Names(linker.index), ()), tokens) == [(0, 1, "chemical")]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linker.entity_types import TYPES
+from linker.kinds.table import TYPES
 from linker.text import rewrites
 
 

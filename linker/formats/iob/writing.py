@@ -9,8 +9,8 @@ from linker.document import Document
 from linker.formats.assembly import in_text_order
 from linker.formats.iob.reading import Block, read
 from linker.formats.origin import document_record
-from linker.formats.places import sentence_spans
 from linker.formats.spelling import label_of, one_line, one_word
+from linker.text.sentences import sentence_spans
 
 __all__ = ["read", "write"]
 

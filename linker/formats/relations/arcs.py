@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linker.document import Document, Evidence, Relation
-from linker.formats.places import sentence_spans
 from linker.formats.relations import facts
+from linker.text.sentences import sentence_spans
 
 _NO_EVIDENCE = "none"
 _EVIDENCE = re.compile(r"([0-9]{1,18}) ([0-9]{1,18}) (\S+)")

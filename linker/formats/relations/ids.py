@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from linker.document import Mention
-from linker.entity_types import GENE, VARIANT, type_of_label
 from linker.formats.spelling import id_field, label_of, parse_ids, to_curie
+from linker.kinds.table import GENE, VARIANT, type_of_label
 
 _SEPARATOR = re.compile(r"[,;|+]")
 _VARIANT_FIELD = re.compile(r"tmVar:|HGVS:|RS#:|[a-z]?\|[A-Za-z]+\|")

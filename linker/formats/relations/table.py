@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from linker.document import Document, Evidence, Mention, Relation
-from linker.entity_types import type_of_label
 from linker.formats.relations import facts
 from linker.formats.spelling import text_of
 from linker.formats.tsv import table_text
+from linker.kinds.table import type_of_label
 
 COLUMNS = (
     *("document_id", "year", "type", "polarity", "novel", "score"),

@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from linker.document import Document
-from linker.entity_types import type_of_label
 from linker.errors import InputError, LimitError
 from linker.formats import FORMATS, READABLE, WRITABLE, place_of, read_documents, write_documents
 from linker.formats.origin import BrokenLine, document_record
 from linker.formats.streams import reading
-from linker.linking.engine import span_problem
+from linker.kinds.table import type_of_label
+from linker.linking.prepare.spans import span_problem
 from linker.service.limits import LARGEST_BATCH, LARGEST_IMPORT, check_limit
 from linker.service.logs import format_warnings
 from linker.service.web import messages as m

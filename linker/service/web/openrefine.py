@@ -12,8 +12,8 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from linker.appearance import address_of
-from linker.entity_types import TYPES
 from linker.errors import InputError
+from linker.kinds.table import TYPES
 from linker.service.web.coding import decoded
 from linker.service.web.reconciliation import type_entry
 from linker.service.web.transport import JSON, Transport, read_body

@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 
 from linker.appearance import address_of
 from linker.concept import Concept
-from linker.entity_types import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES
 from linker.errors import InputError
 from linker.facade import Linker
+from linker.kinds.table import CELL_LINE, CHEMICAL, DISEASE, GENE, SPECIES
 from linker.link import Candidate, Link
 from linker.linking.options import MOST_CANDIDATES
 from linker.service.limits import LARGEST_BATCH, LONGEST_TEXT, check_limit

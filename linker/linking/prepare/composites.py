@@ -1,0 +1,72 @@
+"""Mentions that may name several things: "Smad2/3", "breast and ovarian cancer", "asthma, eczema"."""
+
+import re
+
+from linker.index.layout import NameKind
+from linker.index.traits import FAMILY_STANDING
+from linker.kinds.table import kind_of
+from linker.linking.batch import Batch, Query
+from linker.linking.prepare import entries
+from linker.text.composites import split_composite
+from linker.text.rewrites import ordinary_words
+
+# A comma alone makes no composite: "Sodium, Fluorescein" is one name, inverted.
+_CONJUNCTION = re.compile(r"\b(?:and|or)\b|[/&+;]|\d(?:, ?-?|-)\d+$").search
+# These also stand inside names, so they part a list only if every item is a name.
+_WEAK_SEPARATOR = re.compile(r",\s|\s(?:[+&/]|and)\s")
+_LIKELIEST_SPLITS = 2
+
+
+class _WeakList(list[Query]):
+    """The items of a text that may be a plain list."""
+
+
+def splits_of(query: Query, is_name: bool) -> list[list[Query]]:
+    """Return the ways to read a query as several names, likeliest first."""
+    name, splits = query.name, []
+    may_be = not query.refusal and (kind_of(query.type).per_species or _CONJUNCTION(name))
+    if may_be and (ways := split_composite(name)) and not _is_one_name(query):
+        splits = [[query.further(part, query.type) for part in way] for way in ways]
+    if not is_name and (items := entries.split(name, _WEAK_SEPARATOR)):
+        splits.append(_WeakList(query.further(item, query.type) for item in items))
+    return splits
+
+
+def _is_one_name(query: Query) -> bool:
+    """`Smad2/3` is composite even where a dictionary lists it, but `Nkx2-5` is a gene's own symbol."""
+    named = query.view.named(query.name, query.type)
+    symbols = [entry for entry in named if kind_of(entry.type).per_species]
+    if not symbols:
+        return bool(named) or query.name.lower() in ordinary_words()
+    is_family = any(entry.standing == FAMILY_STANDING for entry in symbols)
+    return not is_family and any(entry.kind <= NameKind.SYNONYM and not entry.loose for entry in symbols)
+
+
+def choose_parts(batch: Batch) -> None:
+    """Give each query the split that the dictionary knows best, and add its parts to the batch."""
+    queries: list[Query] = []
+    for query in batch.queries:
+        if query.splits:
+            chosen = _best_split(query)
+            query.parts, query.splits, query.is_list = chosen, (), isinstance(chosen, _WeakList)
+            queries += chosen
+            if query.is_list:
+                query.name, query.search, query.refusal = "", None, None
+        queries.append(query)
+    batch.queries = queries
+
+
+def _best_split(query: Query) -> list[Query]:
+    for split in query.splits:
+        # A list may deny an item. But in `no asthma, eczema`, the denial may be of both.
+        kept = [part for part in split if not part.refusal] if isinstance(split, _WeakList) else split
+        if _is_found(split[0]) and all(map(_is_found, kept)):
+            return split
+    composites = [s for s in query.splits if not isinstance(s, _WeakList) and not any(p.refusal for p in s)]
+    if not composites or (query.search and query.search.is_known):
+        return []
+    return max(composites[:_LIKELIEST_SPLITS], key=lambda split: sum(map(_is_found, split)) / len(split))
+
+
+def _is_found(part: Query) -> bool:
+    return not part.refusal and bool(part.identified or (part.search and part.search.hits))

@@ -1,0 +1,71 @@
+"""The odds of each candidate against there being no link."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linker.errors import InputError
+from linker.linking.batch import Batch
+from linker.linking.features import FEATURES, matrix
+from linker.linking.hits import FIRST_GUESS, Form
+from linker.linking.model import Model
+from linker.linking.resources import Cache
+from linker.linking.trees import Forest
+
+_MOST_REMEMBERED = 100_000
+
+
+class Ranker:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._columns = columns_of(model)
+        self._odds: Cache[bytes, float] = Cache(_MOST_REMEMBERED)  # many mentions have equal rows
+
+    @cached_property
+    def _in_documents(self) -> Forest:
+        return Forest(self._model.trees, len(FEATURES), self._columns)
+
+    @cached_property
+    def _alone(self) -> Forest:
+        return Forest(self._model.lone_trees, len(FEATURES), self._columns)
+
+    def rank(self, batch: Batch) -> None:
+        for is_alone in (True, False):
+            queries = (query for query in batch.queries if (query.scope.document is None) == is_alone)
+            if candidates := [candidate for query in queries for candidate in query.candidates]:
+                rows = [candidate.row for candidate in candidates]
+                for candidate, odds in zip(candidates, self.odds(rows, is_alone), strict=True):
+                    candidate.odds = odds
+
+    def odds(self, rows: Sequence[bytes], is_alone: bool) -> list[float]:
+        table = {row: self._odds.get(row, 0.0) for row in rows}
+        if new := [row for row, odds in table.items() if not odds]:
+            if self._model.trees:
+                odds = np.exp((self._alone if is_alone else self._in_documents).margins(new))
+            else:
+                odds = prior_odds(new)
+            table |= (found := dict(zip(new, odds.tolist(), strict=True)))
+            self._odds.keep(found)
+        return list(map(table.__getitem__, rows))
+
+
+def columns_of(model: Model) -> list[int]:
+    """Models name their features, so one that was trained before a feature was added or moved still works."""
+    if unknown := set(model.features) - set(FEATURES):
+        raise InputError(
+            f"the ranker needs features that this release lacks ({min(unknown)}): upgrade linker"
+        )
+    return list(map(FEATURES.index, model.features))
+
+
+def prior_odds(rows: Sequence[bytes]) -> NDArray[np.float64]:
+    """Return the odds of candidates for a model that has learned nothing."""
+    value = matrix(rows).astype([(name, float) for name in FEATURES])
+    is_defined = (value["other_form"] <= Form.EXPANDED) & (value["other_quality"] < FIRST_GUESS)
+    quality = np.minimum(value["own_quality"], value["other_quality"] + np.where(is_defined, -10, 8))
+    points = 15 - np.minimum(quality, 12 + quality / 8) + value["popularity"] / 4 + value["name_count"] / 2
+    points += value["attached"] - value["standing"] - np.take((0, 3, 8), value["vocabulary"].astype(int))
+    points += np.where(value["organism"], (value["share"] - 10) / 2 + (value["organism"] == 1), 0)
+    return np.asarray(1.5**points)

@@ -1,0 +1,1 @@
+"""From a name to its hits. `run` has the retrievers in order."""

@@ -1,0 +1,48 @@
+"""Running the retrievers. Each sees only the searches that are still unsettled, and each distinct one once."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from msgspec.structs import replace
+
+from linker.linking.batch import Batch, Search
+from linker.linking.resources import Resources
+from linker.linking.retrieve.exact import exact_names
+from linker.linking.retrieve.own import own_names
+from linker.linking.retrieve.similar import similar_names
+from linker.linking.retrieve.trimmed import trimmed_names
+from linker.linking.retrieve.typos import typos
+from linker.text.keys import strict_key
+
+Retriever = Callable[[Search, Resources], None]
+_EXACT: Sequence[Retriever] = (own_names, exact_names, trimmed_names)
+_FUZZY: Sequence[Retriever] = (typos, similar_names)
+
+
+def retrieve_exact(batch: Batch, resources: Resources) -> None:
+    new: dict[Hashable, Search] = {}
+    for query in batch.searched():
+        key = (query.name, query.type, query.view)
+        query.search = new.get(key) or resources.searches.get(key)
+        if query.search is None:
+            query.search = new[key] = Search(*key, strict_key(query.name))
+    _run(_EXACT, new, resources)
+
+
+def retrieve_fuzzy(batch: Batch, resources: Resources) -> None:
+    """Go on from a copy of each exact search: a short form that the text defines needs no guesses."""
+    new: dict[Hashable, Search] = {}
+    for query in batch.searched():
+        exact = query.search
+        if exact and exact.may_guess and not exact.is_settled and not query.is_defined:
+            query.search = new.get(exact) or resources.searches.get(exact)
+            if query.search is None:
+                query.search = new[exact] = replace(exact, hits=exact.hits.copy())
+    _run(_FUZZY, new, resources)
+
+
+def _run(retrievers: Sequence[Retriever], searches: dict[Hashable, Search], resources: Resources) -> None:
+    for retrieve in retrievers:
+        for search in searches.values():
+            if not search.is_settled:
+                retrieve(search, resources)
+    resources.searches.keep(searches)

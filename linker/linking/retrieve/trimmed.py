@@ -1,0 +1,82 @@
+"""Hits of a mention that has more in it than a name: an aside, a head word, a plural."""
+
+from linker.kinds.table import RANKED_TYPES
+from linker.linking.batch import Search
+from linker.linking.hits import Hit, Level, Route
+from linker.linking.model import NO_ID, name_key
+from linker.linking.resources import Resources
+from linker.linking.retrieve.exact import add_learned, settles
+from linker.text import rewrites
+from linker.text.denials import says_absent
+from linker.text.keys import stem
+
+_SHORTEST_MEANT = 5  # a shorter text may be a far species' alias by chance
+_WELL_LEARNED = 2
+
+
+def trimmed_names(search: Search, resources: Resources) -> None:
+    text = search.text
+    search.likely_type = type_ = search.type or search.likely_type or rewrites.type_of_head(text)
+    # A far species' official symbol is what it says, though it may also be `hGR` for a human's `GR`.
+    is_meant = any(
+        hit.is_preferred_name or (hit.level == Level.SAME and len(text) >= _SHORTEST_MEANT)
+        for hit in search.hits
+    )
+    trimmed = list(rewrites.trimmed(text, type_)) if type_ else []
+    search.bare = trimmed[-1] if trimmed else text
+    search.is_settled = _try_rewrites(search, trimmed, resources)
+    for rules in resources.rules[type_]:
+        rules.revise_trimmed(search)
+    learned = sum(search.counts.values()) - search.counts.get(NO_ID, 0)
+    if is_meant or learned >= _WELL_LEARNED or says_absent(text):
+        search.may_guess = False
+    if search.is_settled and text[-1] in ")]":  # they may be part of a misspelt name: "tRNA, serine (AGA)"
+        search.is_settled, search.only_typos = False, True
+
+
+def _try_rewrites(search: Search, trimmed: list[str], resources: Resources) -> bool:
+    """Add the hits of the text's other spellings, and say whether one of them is a name."""
+    text, type_ = search.text, search.likely_type
+    found = [_try_asides(search, resources)]
+    others = rewrites.singular_acronym(text)
+    others += [other for rules in resources.rules[type_] for other in rules.spellings(search)]
+    found += [try_form(search, form, type_, Route.TRIMMED, resources) for form in others]
+    found += [
+        try_form(search, form, type_, Route.NAME, resources) for form in rewrites.without_thousands(text)
+    ]
+    found.append(any(try_form(search, form, type_, Route.TRIMMED, resources) for form in trimmed))
+    for each in RANKED_TYPES if type_ is None and not text.isalnum() else ():
+        forms = rewrites.trimmed(text, each)
+        found.append(any(try_form(search, form, each, Route.TRIMMED, resources) for form in forms))
+    return any(found)
+
+
+def _try_asides(search: Search, resources: Resources) -> bool:
+    """Where a name and its aside have a concept in common, that is meant: "Advil (ibuprofen)"."""
+    if not (aside := rewrites.aside(search.text)):
+        return False
+    type_, first = search.likely_type, len(search.hits)
+    forms = rewrites.without_asides(search.text)
+    found = [try_form(search, form, type_, Route.TRIMMED, resources) for form in forms]
+    new = search.hits[first:]
+    if len({hit.entry.type for hit in new}) > 1:
+        meant = {hit.entry.id for hit in search.view.hits(aside, type_, Route.TRIMMED)}
+        search.hits[first:] = [hit for hit in new if hit.entry.id in meant] or new
+    return any(found)
+
+
+def try_form(search: Search, form: str, type_: str | None, route: int, resources: Resources) -> bool:
+    """Add the hits of another form of the text, and say whether they settle the search."""
+    hits = qualified(search.view.hits(form, type_, route), search.text, resources)
+    search.hits += hits
+    counted = resources.lexicon.names.get(name_key(form))
+    if counted and not search.counts and not rewrites.qualifiers(search.text):
+        add_learned(search, form, counted, type_, resources)
+    return settles(hits, form)
+
+
+def qualified(hits: list[Hit], text: str, resources: Resources) -> list[Hit]:
+    """Keep the genes that are what is said: "CB1 receptor" is CB1, but "IL-6 receptor" is not IL-6."""
+    if not (wanted := hits and set(map(stem, rewrites.qualifiers(text)))):
+        return hits
+    return [hit for hit in hits if not hit.entry.species or set(wanted) <= resources.stems(hit.entry.id)]
