@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from linker.tagging.model import TaggerModel
 
 _DEFAULTS = Options()
-_DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 64, 100_000
+_DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 256, 250_000
 
 
 class Linker:

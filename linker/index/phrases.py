@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from linker.index.steps import Steps
 
 _MOST_WORDS = 10
-_BUDGET = 3_000  # postings read for one mention
-_SHORTLIST = 150
+_BUDGET = 1_500  # postings read for one mention
+_SHORTLIST = 100
 _UNKNOWN_WEIGHT = 12.0
 _Postings = dict[str, bytearray]
 

@@ -116,7 +116,11 @@ class Index:
 
     def concept(self, id_: str) -> Concept | None:
         """Return the concept that has this primary ID."""
-        parts = self.decoded("records", stored_key(id_), decode_concept)
+        key = stored_key(id_)
+        try:
+            parts = [decode_concept(data) for get in self._records if key and (data := get(key))]
+        except DAMAGE as error:
+            raise self._damaged(error) from None
         return _merged(parts) if len(parts) > 1 else parts[0] if parts else None
 
     def concepts(self) -> Iterator[Concept]:

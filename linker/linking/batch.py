@@ -160,6 +160,11 @@ class Query(Struct, eq=False, gc=False):
         return bool(self.forms) and self.forms[0].form == Form.DEFINED
 
     @property
+    def is_found(self) -> bool:
+        """Whether it is an identifier, or its search has a hit."""
+        return not self.refusal and bool(self.identified or (self.search and self.search.hits))
+
+    @property
     def sure_sense(self) -> str:
         """The likeliest sense, where a name leads straight to it."""
         return self.senses[0].key if self.senses and self.senses[0].best.route <= Route.LAST_SURE else ""

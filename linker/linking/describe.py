@@ -94,4 +94,4 @@ def candidate_of(
 def coverage(sense: Sense, long_form: str, resources: Resources) -> int:
     """Say, from 1 to 11, how much of a long form is in the names of a sense."""
     wanted = set(map(stem, words(long_form)))
-    return 1 + 10 * len(wanted & resources.stems(sense.best.entry.id)) // (len(wanted) or 1)
+    return 1 + 10 * resources.count_in_names(wanted, sense.best.entry.id) // (len(wanted) or 1)

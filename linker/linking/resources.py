@@ -1,10 +1,12 @@
 """What every stage reads: the index, the learned counts, the user's terms and the kinds' rules."""
 
-from collections.abc import Hashable, Mapping
+import re
+from collections.abc import Collection, Hashable, Mapping
 from functools import lru_cache
 from importlib import import_module
 from typing import Any, TypeVar
 
+from linker.concept import Concept
 from linker.errors import InputError
 from linker.index.layout import Entry
 from linker.index.own_terms import OwnTerms
@@ -22,6 +24,9 @@ from linker.text.keys import stem, words
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 _MOST_NAMES = 30
+_SHORT_STEM = 3  # a longer one is sought inside words too, which is many times faster than stemming them all
+_SHORT_WORDS = re.compile(r"(?<![a-z])(?:[a-z]{1,4}|alpha|gamma|delta|kappa)(?![a-z])|\d+").findall
+_EMPTY_WORDS = {"protein", "family", "member", "containing", "domain", "subunit", "disease", "syndrome"}
 
 
 class Cache(dict[K, V]):
@@ -56,8 +61,7 @@ class Resources:
         self._describer = Describer(index)
         self.entry = lru_cache(maxsize=1 << 15)(self._entry)
         self.card = lru_cache(maxsize=1 << 14)(index.card)
-        self.stems = lru_cache(maxsize=1 << 12)(self._stems)
-        self.description = lru_cache(maxsize=1 << 14)(self._description)
+        self._cached_names = lru_cache(maxsize=1 << 13)(self._names)
         self.type_of = lru_cache(maxsize=256)(self._type_of)
         self.searches: Cache[Hashable, Search] = Cache(1 << 15)
         self.senses: Cache[Hashable, tuple[list[Sense], Hit | None]] = Cache(1 << 14)
@@ -82,16 +86,18 @@ class Resources:
         concept = self.index.current(id_)
         return self._describer.entry(concept) if concept else None
 
-    def _stems(self, id_: str) -> frozenset[str]:
-        """Return the stems of all the words in a concept's names."""
-        concept = self.index.concept(id_)
-        return frozenset(map(stem, words(" ".join(concept.names[:_MOST_NAMES])))) if concept else frozenset()
+    def _names(self, id_: str) -> tuple[str, list[str]]:
+        concept = self.index.concept(id_) or Concept(id_, OTHER)
+        full_name = concept.synonyms[0] if concept.species and concept.synonyms else concept.name
+        telling = [stem(word) for word in words(full_name) if len(word) > 4 and word not in _EMPTY_WORDS]
+        return " ".join(concept.names[:_MOST_NAMES]).lower(), telling
 
-    def _description(self, id_: str) -> list[str]:
+    def count_in_names(self, stems: Collection[str], id_: str) -> int:
+        """Return how many of some stems stand in a concept's names."""
+        names = self._cached_names(id_)[0]
+        short = () if all(len(each) > _SHORT_STEM for each in stems) else words(" ".join(_SHORT_WORDS(names)))
+        return sum([each in (names if len(each) > _SHORT_STEM else short) for each in stems])
+
+    def description(self, id_: str) -> list[str]:
         """Return the stems of the telling words in a concept's name, or in the full name behind a symbol."""
-        concept = self.index.concept(id_)
-        name = " ".join(concept.synonyms[:1] if concept.species else [concept.name]) if concept else ""
-        return [stem(word) for word in words(name) if len(word) > 4 and word not in _EMPTY_WORDS]
-
-
-_EMPTY_WORDS = {"protein", "family", "member", "containing", "domain", "subunit", "disease", "syndrome"}
+        return self._cached_names(id_)[1]

@@ -1,24 +1,24 @@
 """Whether a mention says that what it names is absent."""
 
 import re
-from functools import cache
 
-from linker.text.entry_words import any_of
+from linker.text.entry_words import without_end, without_start
 
+_AS_SPACE = str.maketrans(":(-", "   ")
 _ABSENCE = re.compile(r"[Nn]on-?[a-z]+|\S+[ -](?:negative|free)").fullmatch
-
-
-@cache
-def _denials() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    before, after = any_of("denied before"), any_of("denied after", backwards=True)
-    return re.compile(rf"(?i)\?|{before}[\s:]+\w"), re.compile(rf"(?i)\?|\)?{after}[\s:(-]+\w")
 
 
 def is_denied(text: str) -> bool:
     """Tell `no diabetes`, `r/o pneumonia` and `HIV negative`. In capitals, `NO donor` has nitric oxide."""
-    before, after = _denials()
-    is_gas = text.startswith("NO ") and not text.isupper()
-    return not is_gas and bool(before.match(text) or after.match(text[::-1]))
+    if text.startswith("NO ") and not text.isupper():
+        return False
+    spaced = text.rstrip(")").translate(_AS_SPACE).replace("  ", " ")
+    is_doubted = "?" in (text[:1], text[-1:])
+    return (
+        is_doubted
+        or without_start(text, "denied before") != text
+        or without_end(spaced, "denied after") != spaced
+    )
 
 
 def says_absent(text: str) -> bool:

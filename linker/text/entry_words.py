@@ -1,36 +1,54 @@
-"""The words that people write beside a name in an entry, from `entry_words.tsv`: doses, routes, stages."""
+"""The words that people write beside a name in an entry, from `entry_words.tsv`: doses, routes, denials."""
 
 import re
+from collections import defaultdict
 from functools import cache
 
 from linker.data import read_rows
 from linker.text.keys import plain
 
+_MOST_WORDS = 3
+
+
+@cache
+def entry_words() -> dict[str, set[str]]:
+    """By group, in lower case and without full stops."""
+    groups = defaultdict(set)
+    for group, *words in read_rows("entry_words.tsv"):
+        groups[group].update(map(plain, words))
+    return groups
+
+
+def any_of(group: str) -> str:
+    """Return a pattern for the words of a group, with or without full stops."""
+    words = sorted(entry_words()[group], key=lambda word: (-len(word), word))
+    return "(?:" + "|".join(r"\.?".join(map(re.escape, word)) for word in words) + r")\.?"
+
+
+def without_start(text: str, group: str) -> str:
+    """Return a text without the longest phrase of a group that it starts with."""
+    phrases, words = entry_words()[group], text.split(" ", _MOST_WORDS)
+    for count in range(len(words) - 1, 0, -1):
+        if " ".join(words[:count]).lower().replace(".", "").rstrip(",:") in phrases:
+            return " ".join(words[count:]).lstrip(" ,:") or text
+    return text
+
+
+def without_end(text: str, group: str) -> str:
+    """Return a text without the longest phrase of a group that it ends with, in brackets or not."""
+    phrases, words = entry_words()[group], text.rsplit(" ", _MOST_WORDS)
+    for count in range(1, len(words)):
+        end = " ".join(words[count:]).lower().replace(".", "")
+        if (end[1:-1] if end[:1] + end[-1:] == "()" else end) in phrases:
+            return " ".join(words[:count]).rstrip(" ,") or text
+    return text
+
 
 def without_extras(text: str, group: str, measure: re.Pattern[str] | None = None) -> list[str]:
     """Return a text without its measures, then without ever more of a group's words at its ends."""
-    forms = [_tidy(measure.sub(" ", text)) if measure else text]
-    first, last = _at_the_ends(group)
-    while found := first.match(forms[-1]) or last.match(forms[-1][::-1]):
-        size = found.end()
-        forms.append(_tidy(forms[-1][size:] if found.re is first else forms[-1][:-size]))
-    return [form for form in dict.fromkeys(forms) if form and form != text]
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split()).strip(" ,")
-
-
-@cache
-def any_of(group: str, backwards: bool = False) -> str:
-    """Return a pattern for a group of `entry_words.tsv`, with or without full stops."""
-    words = [plain(word) for row in read_rows("entry_words.tsv") if row[0] == group for word in row[1:]]
-    spelled = (r"\.?".join(map(re.escape, w[::-1] if backwards else w)) for w in sorted(words, key=len)[::-1])
-    return r"\.?(?:{})".format("|".join(spelled)) if backwards else r"(?:{})\.?".format("|".join(spelled))
-
-
-@cache
-def _at_the_ends(group: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """The end is matched on the reversed text, as a search for it would try every word at every place."""
-    last = any_of(group, backwards=True)
-    return re.compile(rf"(?i){any_of(group)}[\s,:]+"), re.compile(rf"(?i){last}[\s,]+|\){last}\(\s*")
+    forms = [" ".join(measure.sub(" ", text).split()).strip(" ,") if measure else text]
+    while True:
+        last = forms[-1]
+        if (shorter := without_start(last, group)) == last and (shorter := without_end(last, group)) == last:
+            return [form for form in forms if form and form != text]
+        forms.append(shorter)

@@ -54,7 +54,8 @@ def type_of_head(text: str) -> str | None:
 
 def qualifiers(text: str) -> frozenset[str]:
     """Return the words of a mention that make it another gene than the one that it is named after."""
-    return _head_words()[GENE, "kind"].intersection(words(text))
+    lower = text.lower()
+    return frozenset([word for word in _head_words()[GENE, "kind"] if word in lower])
 
 
 def receptor_symbols(text: str) -> list[str]:

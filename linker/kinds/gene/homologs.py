@@ -6,6 +6,7 @@ from linker.index.layout import HUMAN, Entry, NameKind
 from linker.index.species_words import MAMMALS, VERTEBRATES
 from linker.linking.batch import Candidate, Query, Sense
 from linker.linking.describe import candidate_of
+from linker.linking.hits import Hit
 from linker.linking.resources import Resources
 from linker.text.keys import strict_key
 
@@ -18,27 +19,20 @@ class Homologs:
         self._namesakes = lru_cache(maxsize=1 << 13)(self._find_namesakes)
 
     def genes_in(self, species: int, senses: list[Sense], query: Query) -> list[list[Candidate]]:
-        """Return each sense's genes. A gene that two senses lead to stays with the first."""
-        if species not in senses[0].candidates:
-            self._find_genes(species, senses, query)
-        return [sense.candidates[species] for sense in senses]
-
-    def _find_genes(self, species: int, senses: list[Sense], query: Query) -> None:
+        """Return the genes of a query's first senses. A gene that two lead to stays with the likelier."""
         assert query.search
-        by_sense = [[hit for hit in sense.hits.values() if hit.entry.species == species] for sense in senses]
-        own = {hit.entry.id: hit for hits in by_sense for hit in hits}
-        taken: set[str] = set()
-        found = []
-        for sense, hits in zip(senses, by_sense, strict=True):
-            genes = []
-            for entry in [hit.entry for hit in hits] if hits else self._homologs(sense.best.entry, species):
-                if entry.id not in taken:
-                    taken.add(entry.id)
-                    genes.append(candidate_of(sense, entry, own.get(entry.id), query.search, self._resources))
-            found.append((sense, genes))
-        # The first sense is written last, as it tells other threads that all are there.
-        for sense, genes in reversed(found):
-            sense.candidates[species] = genes
+        found: list[list[Candidate]] = []
+        for sense in senses:
+            if (genes := sense.candidates.get(species)) is None:
+                entries = [hit.entry for hit in sense.hits.values() if hit.entry.species == species]
+                genes = [
+                    candidate_of(sense, entry, _own_hit(entry.id, query), query.search, self._resources)
+                    for entry in entries or self._homologs(sense.best.entry, species)
+                    if not (found and any(entry.id == gene.entry.id for taken in found for gene in taken))
+                ]
+                sense.candidates[species] = genes
+            found.append(genes)
+        return found
 
     def _homologs(self, gene: Entry, species: int) -> list[Entry]:
         index = self._resources.index
@@ -61,6 +55,13 @@ class Homologs:
         keys = (key + "a", key) if key.startswith("mir") else (key,)
         entries = (entry for key in keys for entry in self._resources.index.entries(key))
         return {entry.species: entry for entry in entries if entry.kind == _PREFERRED and not entry.loose}
+
+
+def _own_hit(gene: str, query: Query) -> Hit | None:
+    for sense in query.senses:
+        if gene in sense.hits:
+            return sense.hits[gene]
+    return None
 
 
 _PREFERRED = NameKind.PREFERRED.value

@@ -57,4 +57,4 @@ def _named_after(search: Search, resources: Resources) -> list[Hit]:
         return []
     initials, stems = "".join(word[0] for word in normal).upper(), set(map(stem, normal))
     hits = name_hits(initials, search.view.entries(strict_key(initials), GENE), Route.TRIMMED, True)
-    return [hit for hit in hits if 2 * len(stems & resources.stems(hit.entry.id)) > len(stems)]
+    return [hit for hit in hits if 2 * resources.count_in_names(stems, hit.entry.id) > len(stems)]

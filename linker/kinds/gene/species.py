@@ -97,25 +97,27 @@ def _likely_genes(
     focus = evidence.indexed[0] if evidence.indexed else HUMAN
     in_focus = homologs.genes_in(focus, senses, query)
     named = [query.attached, prefixed, *evidence.indexed]
-    likely = [*named, HUMAN, *_spelled_as_in(senses)[:_MOST_SPELLINGS]]
-    if focus != HUMAN or not evidence.indexed:
-        likely.append(MOUSE)
-    if first.route <= Route.LAST_IN_DICTIONARY and not (
-        in_focus[0] or homologs.genes_in(HUMAN, senses, query)[0]
-    ):
-        likely.append(first.entry.species)
-    by_species = {species: homologs.genes_in(species, senses, query) for species in likely if species}
-    # Genes of two minor species that the text does not name may stand for thousands: link neither.
-    unnamed = _minor_species(query, senses).difference(named)
-    others = {
-        species: genes for species, genes in by_species.items() if species not in unnamed and any(genes)
+    by_species = {
+        species: homologs.genes_in(species, senses, query) for species in (*named, focus) if species
     }
-    is_unclear = len(unnamed) > 1 and not others
+    # A species that the text does not name is hardly ever meant for any but the likeliest sense.
+    spelled = _spelled_as_in(senses)
+    unnamed = [HUMAN] if evidence.has_named else [HUMAN, MOUSE]
+    if by_species.keys().isdisjoint(spelled) and HUMAN not in spelled:
+        unnamed += spelled[:_MOST_SPELLINGS]
+    for species in unnamed:
+        by_species.setdefault(species, homologs.genes_in(species, senses[:1], query))
+    if first.route <= Route.LAST_IN_DICTIONARY and not (in_focus[0] or by_species[HUMAN][0]):
+        by_species.setdefault(first.entry.species, homologs.genes_in(first.entry.species, senses[:1], query))
+    # Genes of two minor species that the text does not name may stand for thousands: link neither.
+    minor = _minor_species(query, senses).difference(named)
+    others = {species: genes for species, genes in by_species.items() if species not in minor and any(genes)}
+    is_unclear = len(minor) > 1 and not others
     nearby = evidence.nearby(query.spans)
     found: list[list[Candidate]] = [[] for _ in senses]
-    for species, by_sense in (others if len(unnamed) > 1 and others else by_species).items():
+    for species, by_sense in (others if len(minor) > 1 and others else by_species).items():
         whole, near = evidence.features(species, query.attached, prefixed, nearby)
-        for of_sense, genes, focused in zip(found, by_sense, in_focus, strict=True):
+        for of_sense, genes, focused in zip(found, by_sense, in_focus, strict=False):
             near.focus_has_homolog = bool(focused)
             for gene in genes:
                 of_sense.append(gene.with_features(whole + packed(near)))

@@ -102,7 +102,7 @@ class SpeciesEvidence:
         self.indexed = [species for species in ranked if species in with_genes][:_MOST_SPECIES]
         """The likeliest of the species that have genes."""
         self._focus = ranked[0] if ranked else 0
-        self._has_named = any(clue.species in self.indexed for clue in self._placed)
+        self.has_named = any(clue.species in self.indexed for clue in self._placed)
         self._symbols: dict[int, float] = defaultdict(float)
         self._rows: dict[int, bytes] = {}
 
@@ -114,7 +114,7 @@ class SpeciesEvidence:
 
     def without_genes(self, attached: int) -> int:
         """Return the animal or plant that a mention must belong to, if the index has none of its genes."""
-        species = attached or (0 if self._has_named else self._focus)
+        species = attached or (0 if self.has_named else self._focus)
         if not species or species in self._with_genes:
             return 0
         return species if (attached or self._counts[species, NAMED]) and self._is_host(species) else 0

@@ -60,13 +60,11 @@ def _best_split(query: Query) -> list[Query]:
     for split in query.splits:
         # A list may deny an item. But in `no asthma, eczema`, the denial may be of both.
         kept = [part for part in split if not part.refusal] if isinstance(split, _WeakList) else split
-        if _is_found(split[0]) and all(map(_is_found, kept)):
+        if split[0].is_found and all(part.is_found for part in kept):
             return split
     composites = [s for s in query.splits if not isinstance(s, _WeakList) and not any(p.refusal for p in s)]
     if not composites or (query.search and query.search.is_known):
         return []
-    return max(composites[:_LIKELIEST_SPLITS], key=lambda split: sum(map(_is_found, split)) / len(split))
-
-
-def _is_found(part: Query) -> bool:
-    return not part.refusal and bool(part.identified or (part.search and part.search.hits))
+    return max(
+        composites[:_LIKELIEST_SPLITS], key=lambda split: sum(part.is_found for part in split) / len(split)
+    )

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 
 from msgspec.structs import replace
 
-from linker.linking.batch import Batch, Search
+from linker.linking.batch import Batch, Query, Search
+from linker.linking.hits import Form
 from linker.linking.resources import Resources
 from linker.linking.retrieve.exact import exact_names
 from linker.linking.retrieve.own import own_names
@@ -29,15 +30,30 @@ def retrieve_exact(batch: Batch, resources: Resources) -> None:
 
 
 def retrieve_fuzzy(batch: Batch, resources: Resources) -> None:
-    """Go on from a copy of each exact search: a short form that the text defines needs no guesses."""
+    """Go on from a copy of each exact search, which other queries may take as it is."""
     new: dict[Hashable, Search] = {}
-    for query in batch.searched():
+    for query in [each for query in batch.queries for each in _worth_guessing(query)]:
         exact = query.search
-        if exact and exact.may_guess and not exact.is_settled and not query.is_defined:
+        if exact and exact.may_guess and not exact.is_settled:
             query.search = new.get(exact) or resources.searches.get(exact)
             if query.search is None:
                 query.search = new[exact] = replace(exact, hits=exact.hits.copy())
     _run(_FUZZY, new, resources)
+
+
+def _worth_guessing(query: Query) -> list[Query]:
+    """Return a query and its forms, less those for which a guess would hardly ever change the answer."""
+    if query.is_defined:
+        return [form for form in query.forms if form.form == Form.DEFINED]
+    if query.parts and all(part.is_found for part in query.parts):
+        return []
+    return (
+        []
+        if any(form.is_found for form in query.forms)
+        else [query]
+        if query.is_found
+        else [query, *query.forms]
+    )
 
 
 def _run(retrievers: Sequence[Retriever], searches: dict[Hashable, Search], resources: Resources) -> None:

@@ -11,7 +11,6 @@ from linker.text.denials import says_absent
 from linker.text.keys import stem
 
 _SHORTEST_MEANT = 5  # a shorter text may be a far species' alias by chance
-_WELL_LEARNED = 2
 
 
 def trimmed_names(search: Search, resources: Resources) -> None:
@@ -27,8 +26,7 @@ def trimmed_names(search: Search, resources: Resources) -> None:
     search.is_settled = _try_rewrites(search, trimmed, resources)
     for rules in resources.rules[type_]:
         rules.revise_trimmed(search)
-    learned = sum(search.counts.values()) - search.counts.get(NO_ID, 0)
-    if is_meant or learned >= _WELL_LEARNED or says_absent(text):
+    if is_meant or search.counts.keys() - {NO_ID} or says_absent(text):
         search.may_guess = False
     if search.is_settled and text[-1] in ")]":  # they may be part of a misspelt name: "tRNA, serine (AGA)"
         search.is_settled, search.only_typos = False, True
@@ -77,6 +75,8 @@ def try_form(search: Search, form: str, type_: str | None, route: int, resources
 
 def qualified(hits: list[Hit], text: str, resources: Resources) -> list[Hit]:
     """Keep the genes that are what is said: "CB1 receptor" is CB1, but "IL-6 receptor" is not IL-6."""
-    if not (wanted := hits and set(map(stem, rewrites.qualifiers(text)))):
+    if not (hits and (wanted := set(map(stem, rewrites.qualifiers(text))))):
         return hits
-    return [hit for hit in hits if not hit.entry.species or set(wanted) <= resources.stems(hit.entry.id)]
+    return [
+        h for h in hits if not h.entry.species or resources.count_in_names(wanted, h.entry.id) == len(wanted)
+    ]

@@ -12,9 +12,9 @@ from linker.linking.model import Lexicon
 from linker.text.keys import stem
 from linker.text.rewrites import are_look_alikes
 
-_RETRIEVED = 16
-_RETRIEVED_LEARNED = 6
-_MOST_KEPT = 7
+_RETRIEVED = 10
+_RETRIEVED_LEARNED = 4
+_MOST_KEPT = 5
 _LEAST_SIMILARITY = 35
 _FAR_BEHIND = 30  # points of similarity
 _COMMON = 40
