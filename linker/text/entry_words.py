@@ -13,7 +13,7 @@ _MOST_WORDS = 3
 @cache
 def entry_words() -> dict[str, set[str]]:
     """By group, in lower case and without full stops."""
-    groups = defaultdict(set)
+    groups: dict[str, set[str]] = defaultdict(set)
     for group, *words in read_rows("entry_words.tsv"):
         groups[group].update(map(plain, words))
     return groups

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
+from operator import add
+from statistics import median
 
 from msgspec.structs import replace
 
@@ -17,6 +19,7 @@ from .measure import LINKER, Row, Table, median_process, run_process, seconds
 from .peers import NAMED_TYPES, oger_rate, oger_start_command, write_oger_terms
 from .setting import ABSTRACTS, Setting
 
+_ROUNDS = 3
 _LENGTHS = (10_000, 100_000, 1_000_000)
 
 
@@ -37,20 +40,20 @@ def accuracy(setting: Setting) -> Iterator[Table]:
 
 
 def corpora(setting: Setting) -> Iterator[Table]:
-    rows, total, sets = [], (0, 0.0, 0.0), []
+    rows, totals, sets = [], (0.0,) * 4, []
     for gold in one_per_file():
         documents = [_without_variants(d) for d in blind_documents(setting.shared, gold.path(setting.shared))]
         spans = [
             (d.text[m.start : m.end], type_of_label(m.type or "")) for d in documents for m in d.mentions
         ]
         sets.append((documents, gold.options))
-        ours = _linking_time(setting, sets[-1:])
-        theirs = _grounding_time(setting, spans)
-        rows.append(_mention_rates(gold.file.partition("/")[0], len(spans), ours, theirs))
-        total = (total[0] + len(spans), total[1] + ours, total[2] + theirs)
-    rows.append(_mention_rates("all, a cold cache for each", *total))
-    rows.append(_mention_rates("all, from one cold cache", total[0], _linking_time(setting, sets), total[2]))
-    yield Table("Corpus documents", rows)
+        rounds = [(*_linking_times(setting, sets[-1:]), _grounding_time(setting, spans)) for _ in range(_ROUNDS)]
+        figures = (len(spans), *map(median, zip(*rounds, strict=True)))
+        rows.append(_mention_rates(gold.file.partition("/")[0], *figures))
+        totals = tuple(map(add, totals, figures))
+    rows.append(_mention_rates("all, a cold cache for each", *totals))
+    rows.append(_mention_rates("all, from one cold cache", totals[0], *_linking_times(setting, sets), totals[3]))
+    yield Table(f"Corpus documents (median of {_ROUNDS})", rows)
 
 
 def _without_variants(document: Document) -> Document:
@@ -60,9 +63,12 @@ def _without_variants(document: Document) -> Document:
     )
 
 
-def _linking_time(setting: Setting, sets: list[tuple[list[Document], Choices]]) -> float:
+def _linking_times(setting: Setting, sets: list[tuple[list[Document], Choices]]) -> tuple[float, float]:
+    """Return the seconds of `link_documents`, and those of `link_document` for each."""
+    link_all = setting.cold_linker().link_documents
+    together = seconds(lambda: [list(link_all(documents, **options)) for documents, options in sets])
     link = setting.cold_linker().link_document
-    return seconds(lambda: [link(d, **options) for documents, options in sets for d in documents])
+    return together, seconds(lambda: [link(d, **options) for documents, options in sets for d in documents])
 
 
 def _grounding_time(setting: Setting, spans: list[tuple[str, str | None]]) -> float:
@@ -70,9 +76,9 @@ def _grounding_time(setting: Setting, spans: list[tuple[str, str | None]]) -> fl
     return seconds(lambda: [ground(text, type_) for text, type_ in spans])
 
 
-def _mention_rates(corpus: str, count: int, ours: float, theirs: float) -> Row:
+def _mention_rates(corpus: str, count: float, ours: float, one_by_one: float, theirs: float) -> Row:
     rates = {"linker mentions/s": count / ours, "Gilda mentions/s": count / theirs, "ratio": theirs / ours}
-    return {"corpus": corpus, "mentions": count, **rates}
+    return {"corpus": corpus, "mentions": round(count), **rates, "ratio, one by one": theirs / one_by_one}
 
 
 def _abstracts(setting: Setting) -> list[Document]:
@@ -90,7 +96,7 @@ def length(setting: Setting) -> Iterator[Table]:
             {
                 "characters": len(document.text),
                 "mentions": len(document.mentions),
-                "link_document µs/character": per_character * _linking_time(setting, [([document], {})]),
+                "link_document µs/character": per_character * _linking_times(setting, [([document], {})])[1],
                 "annotate µs/character": per_character * annotating,
             }
         )
