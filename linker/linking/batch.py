@@ -60,6 +60,8 @@ class Search(Struct, eq=False, gc=False):
     may_guess: bool = True
     """The fuzzy retrievers may look, if it stays unsettled."""
     only_typos: bool = False
+    is_plain: bool = False
+    """It was narrowed to the one concept that has the name: see `plain`."""
     likely_type: str | None = None
     """The type, or the one that a head word tells."""
     bare: str = ""
@@ -145,7 +147,6 @@ class Query(Struct, eq=False, gc=False):
     senses: Sequence[Sense] = ()
     """Likeliest first."""
     family: Hit | None = None
-    is_plain: bool = False
     species: int = 0
     """Whose genes its candidates are, or would have to be, where that is not in doubt."""
     candidates: list[Candidate] = []

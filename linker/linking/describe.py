@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from linker.index.layout import Entry
+from linker.index.traits import TRAITS
 from linker.linking.batch import ABSENT, Candidate, Query, Search, Sense
 from linker.linking.features import (
     ORGANISM_CODES,
@@ -20,6 +21,9 @@ from linker.linking.resources import Resources
 from linker.text.keys import stem, words
 
 _MOST_VOTES = 12
+# Spelling and fame tell rivals apart. A plain name has none, so it shows those of a usual name.
+_USUAL_SHAPE = shape_of("usual name")
+_USUAL_TRAITS = bytes({"standing": 1, "name_count": 5}.get(trait, 0) for trait in TRAITS)
 
 
 def describe_senses(
@@ -32,8 +36,8 @@ def describe_senses(
 ) -> None:
     """Give each sense the start of its candidates' rows."""
     total = sum(search.counts.values())
-    others = [sum(form.search.counts.values()) for form in forms if form.search and form.form < Form.LONGER]
-    length, word_count, shape = shape_of(search.text)
+    others = [sum(f.search.counts.values()) for f in forms if f.search and f.form < Form.LONGER] if forms else ()
+    length, word_count, shape = _USUAL_SHAPE if search.is_plain else shape_of(search.text)
     mention = OfMention(
         typed=search.type is not None,
         length=length,
@@ -47,6 +51,7 @@ def describe_senses(
         learned_total=steps(total),
         learned_without_id=total and steps(search.counts.get(NO_ID, 0)),
         family=family.route + 1 if family else 0,
+        plain=search.is_plain,
     )
     start, long_form = packed(mention), forms[0].name if mention.other_form == Form.DEFINED else ""
     qualities = [sense.best.quality for sense in senses]
@@ -84,11 +89,12 @@ def candidate_of(
         concept_level=(own.level if own.route <= Route.LAST_SURE else Level.LOOSE + 1) if own else ABSENT,
         concept_kind=own.entry.kind if own else ABSENT,
         concept_learned=steps(search.counts.get(entry.id, 0)),
-        frequency=steps(resources.lexicon.concepts.get(entry.id, 0)),
+        frequency=0 if search.is_plain else steps(resources.lexicon.concepts.get(entry.id, 0)),
         vocabulary=vocabulary,
     )
     hit = own if own and own.route == sense.best.route and not sense.form else sense.best
-    return Candidate(entry, hit, sense.form, sense.key, sense.row + entry.traits + packed(features))
+    traits = _USUAL_TRAITS if search.is_plain else entry.traits
+    return Candidate(entry, hit, sense.form, sense.key, sense.row + traits + packed(features))
 
 
 def coverage(sense: Sense, long_form: str, resources: Resources) -> int:

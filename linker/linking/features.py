@@ -35,6 +35,7 @@ class OfMention(Struct, gc=False):
     learned_without_id: int
     family: int
     """1 + the route to a family that it names, or 0."""
+    plain: bool
 
 
 class OfSense(Struct, gc=False):

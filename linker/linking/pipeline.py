@@ -35,7 +35,7 @@ class Pipeline:
     def __init__(self, index: Index, model: Model) -> None:
         self.resources = Resources(index, model)
         self._ranker = Ranker(model)
-        self._plain_names = PlainNames(self.resources, self._ranker)
+        self._plain_names = PlainNames(self.resources, self.link)
         self.scope = lru_cache(maxsize=256)(self._scope)
 
     def link(self, batch: Batch) -> None:

@@ -43,6 +43,7 @@ _CLAUSE_END = re.compile(
 _INNER_SHORT_FORM = re.compile(r"(?<=\s)\((?=[^\s()]{0,8}[A-Z])[^\s()]{1,12}\)")
 _SUBSCRIPT = re.compile(r"\([a-z]\)$|\][a-z]$")
 _CITATION = re.compile(r" (?:et al\b|(?:19|20)\d\d[a-z]?(?:[;,]|$))")
+_HAS_LETTER = re.compile(r"[^\W\d]").search
 _NUMBER = re.compile(r"\d+")
 _NOT_LONG_FORM = re.compile(r"[(\[]\S*[)\]],?\s|[^A-Za-z]*$")
 # What a chemical name may have before the first letter of its short form: "2,4-", "N-", "(+/-)-", "17beta-".
@@ -70,7 +71,7 @@ def find_definitions(text: str) -> list[tuple[int, Abbreviation]]:
 
 def _definition(text: str, opening: int, content: str) -> Abbreviation | None:
     """Read the bracket at `opening` as "long (SF)", as "SF (long)" or as "(long, SF)"."""
-    if len(content) > _LONGEST_LONG_FORM:
+    if len(content) > _LONGEST_LONG_FORM or not _HAS_LETTER(content):
         return None
     if introduction := _INTRODUCTION.match(content):
         content = content[introduction.end() :]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from linker.document import Abbreviation, Document
 from linker.text.abbreviations import find_definitions
-from linker.text.sentences import sentence_spans
+from linker.text.sentences import sentence_end, sentence_spans
 
 Span = tuple[int, int]
 _STRETCH = 6_000  # characters; nearly every abstract is shorter
@@ -39,7 +39,16 @@ class Analysis:
 
     def in_one_sentence(self, first: int, second: int) -> bool:
         """Whether the characters at two offsets are in the same sentence."""
-        return bisect_right(self.sentence_starts, first) == bisect_right(self.sentence_starts, second)
+        start, end = (first, second) if first < second else (second, first)
+        if len(self.document.passages) > 1 and bisect_right(self._edges, start) != bisect_right(
+            self._edges, end
+        ):
+            return False
+        return sentence_end(self.text, start, end) < 0
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        return sorted(passage.start for passage in self.document.passages)
 
     @cached_property
     def variants(self) -> list[Span]:

@@ -19,6 +19,7 @@ _RANGE_HINT = re.compile(r"[-‐‑–−](?<=\d.)\d")
 _RANGE = re.compile(
     r"(.*[^\d\W][- ]?)([1-9]\d?)(?:-| to (?:\1)?| through (?:\1)?)([1-9]\d?)(?<!\d{3})( \D+)?"
 )
+_RANGE_END = re.compile(r"\d(?:-\d| to | through )").search  # many times faster than a failure of `_RANGE`
 _ASIDE = re.compile(r" \([^()]*\)(?=[- ,]|$)| both(?= )")
 _CONJUNCTION = r"(?:and/or|and|or|as well as|&)"
 # A comma without a space is a chemical locant ("2,4-"), and a slash between signs a genotype ("+/-").
@@ -67,7 +68,7 @@ def split_composite(text: str) -> list[Reading]:
     """
     if not _may_be_composite(text) or len(text) > _LONGEST_MENTION:
         return []
-    text = " ".join(text.translate(_DASHES).split())
+    text = " ".join((text if text.isascii() else text.translate(_DASHES)).split())
     readings = (reading for reading in _readings(_ASIDE.sub("", text)) if _is_sound(reading))
     return list(islice(dict.fromkeys(readings), _MOST_READINGS))
 
@@ -85,7 +86,7 @@ def _may_be_composite(text: str) -> bool:
 
 
 def _readings(text: str) -> Iterator[Reading]:
-    if match := _RANGE.fullmatch(text):
+    if _RANGE_END(text) and (match := _RANGE.fullmatch(text)):
         stem, first, last, head = match.groups("")
         if 0 < int(last) - int(first) < _MOST_PARTS:
             yield tuple(f"{_singular(stem)}{number}{head}" for number in range(int(first), int(last) + 1))

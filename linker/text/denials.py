@@ -4,7 +4,7 @@ import re
 
 from linker.text.entry_words import without_end, without_start
 
-_AS_SPACE = str.maketrans(":(-", "   ")
+_AS_SPACE = re.compile(r"[ :(-]{2,}|[:(-]").sub
 _ABSENCE = re.compile(r"[Nn]on-?[a-z]+|\S+[ -](?:negative|free)").fullmatch
 
 
@@ -12,7 +12,7 @@ def is_denied(text: str) -> bool:
     """Tell `no diabetes`, `r/o pneumonia` and `HIV negative`. In capitals, `NO donor` has nitric oxide."""
     if text.startswith("NO ") and not text.isupper():
         return False
-    spaced = text.rstrip(")").translate(_AS_SPACE).replace("  ", " ")
+    spaced = _AS_SPACE(" ", text.rstrip(")"))
     is_doubted = "?" in (text[:1], text[-1:])
     return (
         is_doubted

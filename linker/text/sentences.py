@@ -23,6 +23,7 @@ _BREAK = re.compile(
     )""",
     re.VERBOSE,
 )
+_LOOKS_AHEAD = 60  # characters past a full stop that `_BREAK` reads
 _OPENING = "([\"'“‘"
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]|al|etc|spp?|Inc|Ltd|Co|Corp|Jr|resp")
 # "p53", "mRNA", "β-catenin" and "c-Myc" keep their small letter at the start of a sentence.
@@ -45,6 +46,14 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
             start = end - len(piece)
             spans.append((start, start + len(piece.rstrip())))
     return spans
+
+
+def sentence_end(text: str, start: int, end: int) -> int:
+    """Return where the first sentence to end between two offsets ends, or -1."""
+    for match in _BREAK.finditer(text, start, end + _LOOKS_AHEAD):
+        if match.start() < end and _ends_sentence(text, match):
+            return match.end()
+    return -1
 
 
 def sentence_spans(document: Document) -> list[tuple[int, int]]:

@@ -47,12 +47,16 @@ def corpora(setting: Setting) -> Iterator[Table]:
             (d.text[m.start : m.end], type_of_label(m.type or "")) for d in documents for m in d.mentions
         ]
         sets.append((documents, gold.options))
-        rounds = [(*_linking_times(setting, sets[-1:]), _grounding_time(setting, spans)) for _ in range(_ROUNDS)]
+        rounds = [
+            (*_linking_times(setting, sets[-1:]), _grounding_time(setting, spans)) for _ in range(_ROUNDS)
+        ]
         figures = (len(spans), *map(median, zip(*rounds, strict=True)))
         rows.append(_mention_rates(gold.file.partition("/")[0], *figures))
         totals = tuple(map(add, totals, figures))
     rows.append(_mention_rates("all, a cold cache for each", *totals))
-    rows.append(_mention_rates("all, from one cold cache", totals[0], *_linking_times(setting, sets), totals[3]))
+    rows.append(
+        _mention_rates("all, from one cold cache", totals[0], *_linking_times(setting, sets), totals[3])
+    )
     yield Table(f"Corpus documents (median of {_ROUNDS})", rows)
 
 

@@ -60,7 +60,7 @@ class GeneRules(Rules):
         return families.named_members(query, neighbours)
 
     def revise_odds(self, query: Query) -> None:
-        if query.species and not (query.scope.document or query.is_plain):
+        if query.species and query.search and not (query.scope.document or query.search.is_plain):
             symbols.revise_odds(query, self.resources)
 
     def revise_link(self, query: Query) -> None:

@@ -14,6 +14,7 @@ from linker.linking.batch import Scope
 from linker.linking.features import ORGANISM_CODES, OTHER_ORGANISM, OfSpecies, OfSpeciesNearby, packed
 from linker.linking.resources import Resources
 from linker.text.analysis import Analysis, Span
+from linker.text.sentences import sentence_end
 
 FROM_CELL_LINE = "cell line"
 _WEIGHTS = {NAMED: 2.0, PERSON: 1.0, HINT: 0.7, FROM_CELL_LINE: 1.5}
@@ -76,7 +77,7 @@ def _title_end(document: Analysis) -> int:
     passages = document.document.passages
     if passages and passages[0].section == "title":
         return passages[0].end
-    return next((start for start in document.sentence_starts[1:2] if start <= _LONGEST_SENTENCE), 0)
+    return sentence_end(document.text, 0, _LONGEST_SENTENCE)
 
 
 class SpeciesEvidence:
@@ -136,10 +137,14 @@ class SpeciesEvidence:
             sides = [(start - clue.end, clue) for clue in self._placed[max(place - 1, 0) : place]]
             preceding.append(sides[0][1].species if sides else 0)
             sides += [(clue.start - end, clue) for clue in self._placed[place : place + 1]]
-            near = [(gap, clue) for gap, clue in sides if gap < _LONGEST_SENTENCE]
-            near = [(gap, clue) for gap, clue in near if self._document.in_one_sentence(start, clue.start)]
-            in_sentence.append(min(near)[1].species if near else 0)
+            in_sentence.append(self._nearest_in_sentence(start, sides))
         return in_sentence, preceding
+
+    def _nearest_in_sentence(self, start: int, sides: list[tuple[int, Clue]]) -> int:
+        for gap, clue in sorted(sides):
+            if gap < _LONGEST_SENTENCE and self._document.in_one_sentence(start, clue.start):
+                return clue.species
+        return 0
 
     def features(
         self, species: int, attached: int, prefixed: int, nearby: tuple[list[int], list[int]]

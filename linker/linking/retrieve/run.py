@@ -1,6 +1,7 @@
 """Running the retrievers. Each sees only the searches that are still unsettled, and each distinct one once."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -32,7 +33,7 @@ def retrieve_exact(batch: Batch, resources: Resources) -> None:
 def retrieve_fuzzy(batch: Batch, resources: Resources) -> None:
     """Go on from a copy of each exact search, which other queries may take as it is."""
     new: dict[Hashable, Search] = {}
-    for query in [each for query in batch.queries for each in _worth_guessing(query)]:
+    for query in chain.from_iterable(list(map(_worth_guessing, batch.queries))):
         exact = query.search
         if exact and exact.may_guess and not exact.is_settled:
             query.search = new.get(exact) or resources.searches.get(exact)
