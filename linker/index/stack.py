@@ -97,7 +97,11 @@ class Index:
 
     def is_minor(self, species: int) -> bool:
         """Whether `entries` and `main_group` may lack genes of a species."""
-        return species != 0 and any(species not in main for main in self.main_species)
+        return (
+            species != 0
+            and bool(self.main_species)
+            and any(species not in main for main in self.main_species)
+        )
 
     def minor_entries(self, key: str, species: int) -> list[Entry]:
         """Return the genes of a minor species under a key, unless `entries` has them all."""

@@ -4,8 +4,9 @@ A mention is a `Query` in a `Scope`. Its `Search` collects `Hit`s, which are gro
 gives one or more `Candidate`s, and the best of those becomes the link.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -176,8 +177,11 @@ class Batch:
         self.queries = mentions
         """All that get a link. Those of one scope stand together, and parts come before their whole."""
 
-    def by_scope(self) -> Iterator[tuple[Scope, list[Query]]]:
-        return ((scope, list(same)) for scope, same in groupby(self.queries, lambda query: query.scope))
+    def by_scope(self) -> list[tuple[Scope, list[Query]]]:
+        queries = self.queries
+        if queries and queries[0].scope is queries[-1].scope:
+            return [(queries[0].scope, queries)]
+        return [(scope, list(same)) for scope, same in groupby(queries, attrgetter("scope"))]
 
     def searched(self) -> list[Query]:
         """Return all that have a name to search for, the forms and the splits of queries included."""

@@ -36,7 +36,9 @@ def describe_senses(
 ) -> None:
     """Give each sense the start of its candidates' rows."""
     total = sum(search.counts.values())
-    others = [sum(f.search.counts.values()) for f in forms if f.search and f.form < Form.LONGER] if forms else ()
+    others = (
+        [sum(f.search.counts.values()) for f in forms if f.search and f.form < Form.LONGER] if forms else ()
+    )
     length, word_count, shape = _USUAL_SHAPE if search.is_plain else shape_of(search.text)
     mention = OfMention(
         typed=search.type is not None,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from linker.index.counterparts import counterpart
-from linker.index.layout import Entry
 from linker.index.species_words import MAMMALS
+from linker.kinds.table import kind_of
 from linker.linking.batch import ABSENT, Batch, Candidate, Query, Search, Sense
 from linker.linking.describe import candidate_of, coverage, describe_senses
 from linker.linking.evidence.neighbours import borrowed_hits
@@ -82,6 +82,8 @@ def _expanded(search: Search, resources: Resources) -> tuple[list[Hit], Hit | No
     for rules in resources.rules[search.type]:
         hits, named = rules.open_families(hits)
         family = family or named
+    if search.type and len(kind_of(search.type).vocabularies) < 2:
+        return hits, family
     unpaired = [h for h in hits if not h.entry.group and search.view.avoids(h.entry.type, h.entry.id)]
     return _with_counterparts(hits, unpaired, search.view, resources) if unpaired else hits, family
 
@@ -104,18 +106,15 @@ def _with_counterparts(hits: list[Hit], unpaired: list[Hit], view: View, resourc
     return hits
 
 
-def sense_key(entry: Entry, view: View) -> str:
-    """Return a gene's homolog group, else the ID of a concept or of its equivalent, whichever is preferred."""
-    return entry.group if entry.group and (entry.species or view.avoids(entry.type, entry.id)) else entry.id
-
-
 def _add_hits(
     senses: dict[str, Sense], hits: list[Hit], counts: dict[str, int], form: int, view: View
 ) -> None:
     counts = counts.copy()
     for hit in hits:
         entry, quality = hit.entry, hit.quality
-        id_, key, popularity = entry.id, sense_key(entry, view), entry.popularity
+        id_, key, popularity = entry.id, entry.group, entry.popularity
+        if not (key and (entry.species or view.avoids(entry.type, id_))):
+            key = id_  # else a homolog group, or the equivalent in the preferred vocabulary
         order = quality - _LONG_FORM_BONUS if form and hit.route <= Route.LAST_SURE else quality
         sense = senses.get(key)
         if sense is None:
@@ -132,12 +131,14 @@ def _add_hits(
             sense.popularity = popularity
         if entry.species in MAMMALS and quality < sense.mammal_quality:
             sense.mammal_quality = quality
-        if form:
-            sense.other_quality = min(quality, sense.other_quality)
-            sense.other_learned += counts.pop(id_, 0)
-        else:
-            sense.own_quality = min(quality, sense.own_quality)
-            sense.learned += counts.pop(id_, 0)
+        if not form and quality < sense.own_quality:
+            sense.own_quality = quality
+        elif form and quality < sense.other_quality:
+            sense.other_quality = quality
+        if id_ in counts and form:
+            sense.other_learned += counts.pop(id_)
+        elif id_ in counts:
+            sense.learned += counts.pop(id_)
 
 
 def _apply_definition(

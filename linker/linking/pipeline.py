@@ -100,7 +100,9 @@ class Pipeline:
             if prefix.lower() != getattr(options, kind.preference, kind.vocabularies[0].lower())
         )
         threshold = resources.default_threshold if options.threshold is None else options.threshold
-        scope = Scope(options, View(resources.index, avoided), threshold, species, homologs_in)
+        scope = Scope(
+            options, View(resources.index, resources.entries, avoided), threshold, species, homologs_in
+        )
         for rules in resources.rules[None]:
             rules.narrow(scope)
         return scope

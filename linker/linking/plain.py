@@ -4,7 +4,7 @@ Most of a column is like this. Such a name has one candidate, and the ranker is 
 it. So once one name has been ranked, all with the same facts leave the pipeline early with its score.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from linker.linking.hits import Route, name_hits
 from linker.linking.model import CASE_MATTERS, name_key
 from linker.linking.prepare.cleaning import MISSING_MARKS
 from linker.linking.resources import Resources
+from linker.linking.rules import Rules
 from linker.linking.view import View
 from linker.text.keys import strict_keys
 from linker.text.rewrites import ordinary_words
@@ -36,13 +37,19 @@ class PlainNames:
         everyday = [*species_words().names, *ordinary_words(), *strict_keys(list(MISSING_MARKS))]
         self._need_rivals = dict.fromkeys([*resources.lexicon.names, *everyday])  # a set takes more memory
         self._paired = {kind.name for kind in KINDS.values() if len(kind.vocabularies) > 1}
+        rules = {type_: each for type_ in resources.types for each in resources.rules[type_]}
+        self._checks = {
+            t: each.is_plain for t, each in rules.items() if type(each).is_plain is not Rules.is_plain
+        }
         self._ranked: Callable[[str | None, Scope], dict[Hashable, Link]] = lru_cache(256)(lambda *_: {})
 
     def narrowed(self, queries: list[Query]) -> list[Query]:
         """Leave each plain name that did not leave early with its one hit. Return all the queries."""
         for query in queries:
             if query.scope.document is None and query.search and query.search.is_known:
-                for _, entry in self._owners([query.name], query.type, query.scope):
+                for _, entry in self._owners(
+                    [(query.name, query.search.key)], query.type, query.scope, query.view.read
+                ):
                     hits = name_hits(query.name, [entry], Route.NAME, True)
                     query.search = replace(query.search, hits=hits, counts={}, is_plain=True)
         return queries
@@ -51,7 +58,8 @@ class PlainNames:
         """Return the links of the texts that may leave early."""
         index, ranked, links = self._resources.index, self._ranked(type_, scope), {}
         is_one_store = len(index.stores) == 1  # else another store may know more of a concept
-        for text, entry in () if scope.homologs_in else self._owners(texts, type_, scope):
+        keyed = () if scope.homologs_in else zip(texts, strict_keys(texts), strict=True)
+        for text, entry in self._owners(keyed, type_, scope, index.entries):
             id_, its_type = entry.id, entry.type
             is_avoided = its_type in self._paired and scope.view.avoids(its_type, id_)
             via = id_ if is_avoided and entry.group else ""
@@ -73,15 +81,21 @@ class PlainNames:
                 links[text] = link_to(text, c, (shown,), like.status)
         return links
 
-    def _owners(self, texts: list[str], type_: str | None, scope: Scope) -> Iterator[tuple[str, Entry]]:
-        """Yield each plain name with the one entry that has it."""
+    def _owners(
+        self,
+        keyed: Iterable[tuple[str, str]],
+        type_: str | None,
+        scope: Scope,
+        read: Callable[[str], list[Entry]],
+    ) -> Iterator[tuple[str, Entry]]:
+        """Of texts with their keys, yield each plain name with the one entry that has it."""
         resources, species, view = self._resources, scope.species, scope.view
         index, need_rivals, terms = resources.index, self._need_rivals, resources.own_terms
-        is_minor = index.is_minor(species)
-        for text, key in zip(texts, strict_keys(texts), strict=True):
+        is_minor, checks = index.is_minor(species), self._checks
+        for text, key in keyed:
             if key in need_rivals or (len(text) <= CASE_MATTERS and name_key(text) in need_rivals):
                 continue
-            entries = view.entries(key, None) if is_minor else index.entries(key)
+            entries = view.entries(key, None) if is_minor else read(key)
             entry = entries[0] if len(entries) == 1 else _only_rival(entries, text, type_, species or HUMAN)
             if (
                 entry is None
@@ -95,10 +109,7 @@ class PlainNames:
                 or (terms and terms.has_ruling(text))
             ):
                 continue
-            for rules in resources.rules[entry.type]:
-                if not rules.is_plain(text, entry, entries, species):
-                    break
-            else:
+            if entry.type not in checks or checks[entry.type](text, entry, entries, species):
                 yield text, entry
 
 

@@ -59,6 +59,7 @@ class Resources:
         }
         """Each type as a feature: its number in the model, or that of the type that it is ranked like."""
         self._describer = Describer(index)
+        self.entries = lru_cache(maxsize=1 << 12)(index.entries)
         self.entry = lru_cache(maxsize=1 << 15)(self._entry)
         self.card = lru_cache(maxsize=1 << 14)(index.card)
         self._cached_names = lru_cache(maxsize=1 << 13)(self._names)

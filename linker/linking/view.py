@@ -1,5 +1,7 @@
 """The index as a query sees it."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from linker.index.layout import Entry
@@ -10,6 +12,8 @@ from linker.text.keys import loose_key, strict_key
 
 class View(Struct, frozen=True, cache_hash=True):
     index: Index
+    read: Callable[[str], list[Entry]]
+    """`index.entries`, with a memory: several stages ask for one key."""
     avoided: frozenset[tuple[str, str]] = frozenset()
     """The vocabularies that the caller does not prefer, each with its type."""
     hidden_taxa: frozenset[int] = frozenset()
@@ -22,7 +26,7 @@ class View(Struct, frozen=True, cache_hash=True):
         return (type_, id_.partition(":")[0]) in self.avoided
 
     def entries(self, key: str, type_: str | None) -> list[Entry]:
-        entries = self.index.entries(key)
+        entries = self.read(key)
         if not entries:
             return entries
         for taxon in self.minor_taxa:

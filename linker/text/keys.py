@@ -158,6 +158,7 @@ def key_of_words(normal: list[str]) -> str:
     return key
 
 
+@lru_cache(maxsize=1 << 12)
 def loose_key(text: str) -> str:
     """Return a key under which `tumours of the breast` meets `Breast Tumor`."""
     return key_of_words(words(text))

@@ -53,7 +53,7 @@ class Homologs:
     def _find_namesakes(self, id_: str) -> dict[int, Entry]:
         key = strict_key(self._resources.card(id_).name)
         keys = (key + "a", key) if key.startswith("mir") else (key,)
-        entries = (entry for key in keys for entry in self._resources.index.entries(key))
+        entries = (entry for key in keys for entry in self._resources.entries(key))
         return {entry.species: entry for entry in entries if entry.kind == _PREFERRED and not entry.loose}
 
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from linker.concept import RICE
 from linker.index.species_words import HINT
-from linker.index.stack import Index
 from linker.kinds.vocabularies import RICE_LOCI, as_curie, may_be_identifier
 from linker.linking.batch import Query, Scope
 from linker.linking.evidence.species import species_evidence
 from linker.linking.resources import Resources
+from linker.linking.view import View
 from linker.text.keys import strict_key
 
 _OWN_SYMBOL = re.compile(r"Os(?<![A-Za-z]Os)(?:[A-Z]|\d\d[gt]|[mp]1g)[A-Za-z0-9]+")
@@ -29,7 +29,7 @@ def narrow(scope: Scope, resources: Resources) -> None:
         scope.view = replace(scope.view, hidden_taxa=_HIDDEN)
         return
     has_symbol = any(
-        _is_only_rice(name, resources.index) for name in set(_OWN_SYMBOL.findall(scope.document.text))
+        _is_only_rice(name, scope.view) for name in set(_OWN_SYMBOL.findall(scope.document.text))
     )
     if scope.species or not (has_symbol or any(map(scope.document.lower.__contains__, _RICE_WORDS))):
         return
@@ -44,11 +44,11 @@ def narrow(scope: Scope, resources: Resources) -> None:
 
 
 def show_if_only_rice(query: Query) -> None:
-    if query.view.hidden_taxa and not query.scope.document and _is_only_rice(query.name, query.view.index):
+    if query.view.hidden_taxa and not query.scope.document and _is_only_rice(query.name, query.view):
         query.view = replace(query.view, hidden_taxa=_SHOWN)
 
 
-def _is_only_rice(name: str, index: Index) -> bool:
-    if entries := index.entries(strict_key(name)):
+def _is_only_rice(name: str, view: View) -> bool:
+    if entries := view.read(strict_key(name)):
         return all(entry.species == RICE for entry in entries)
     return may_be_identifier(name) and (as_curie(name) or "").partition(":")[0] in RICE_LOCI

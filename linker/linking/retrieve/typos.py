@@ -31,7 +31,9 @@ def _nearest(search: Search) -> tuple[list[Hit], bool]:
         return [], False
     digits = "".join(rewrites.numbers(key))
     near = [pair for pair in spellings.near_keys(index, key) if "".join(rewrites.numbers(pair[0])) == digits]
-    if not near or any(not e.loose and text.lower() in map(str.lower, e.names) for e in index.entries(key)):
+    if not near or any(
+        not e.loose and text.lower() in map(str.lower, e.names) for e in search.view.read(key)
+    ):
         return [], False  # "aspirin" is no slip for the gene "asporin"
     # A mention made of real words is more likely another name than a slip.
     real_words = all(map(index.is_word, words(text)))
