@@ -25,8 +25,8 @@ from linker.suggestion import Suggestion
 from linker.tagging import DEFAULT_TAGGER, shipped_tagger_version
 
 if TYPE_CHECKING:
-    from linker.linking.suggestions import Suggester
     from linker.relations.relater import Relater
+    from linker.suggestions import Suggester
     from linker.tagging.annotator import Annotator
     from linker.tagging.model import TaggerModel
 
@@ -223,7 +223,7 @@ class Linker:
 
     @cached_property
     def _suggester(self) -> "Suggester":
-        from linker.linking.suggestions import Suggester
+        from linker.suggestions import Suggester
 
         return Suggester(self.index, self._lexicon)
 

@@ -16,7 +16,7 @@ from train_tagger import Corpora
 from linker import Linker
 from linker.evaluation import evaluate
 from linker.formats import read_documents
-from linker.linking.model import save_model
+from linker.models.files import save_model
 from linker.tagging import TAGGERS
 from linker.training.tagger_defaults import train_own_tagger
 

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from linker import Document, Linker
 from linker.formats import read_documents
 from linker.index.stack import Index
-from linker.linking.model import SHIPPED_RANKER, save_model
+from linker.linking.model import SHIPPED_RANKER
+from linker.models.files import save_model
 from linker.training.gold import ARTICLE
 from linker.training.habits import without_habits
 from linker.training.ranker import train_ranker

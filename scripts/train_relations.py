@@ -13,7 +13,8 @@ from train_tagger import Corpora
 from linker import Document, Linker
 from linker.formats import read_documents
 from linker.index.progress import Progress
-from linker.linking.model import load_ranker, save_model
+from linker.linking.model import load_ranker
+from linker.models.files import save_model
 from linker.relations import BIORED, CAUSE
 from linker.relations.model import RELATIONS_FORMAT, SHIPPED_RELATIONS, RelationsModel
 from linker.training.relation_examples import Corpus, Use

@@ -13,7 +13,7 @@ from linker.index.progress import Progress
 from linker.index.stack import Index
 from linker.index.starter import starter_index
 from linker.kinds.table import GENE
-from linker.linking.model import save_model
+from linker.models.files import save_model
 from linker.tagging.model import SHIPPED_TAGGER, Table
 from linker.tagging.names import Names
 from linker.text.keys import strict_key

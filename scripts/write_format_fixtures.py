@@ -20,7 +20,8 @@ from linker.index.layout import FILE_NAME, FORMAT_VERSION, MANIFEST_KEY, RULES_V
 from linker.index.progress import Progress
 from linker.index.stack import Index
 from linker.index.store import open_store
-from linker.linking.model import MODEL_FORMAT, ModelFile, save_model
+from linker.linking.model import MODEL_FORMAT
+from linker.models.files import ModelFile, save_model
 from linker.relations import BIORED
 from linker.relations.model import RELATIONS_FORMAT, RelationsModel
 from linker.tagging.model import SHIPPED_TAGGER, TAGGER_FORMAT, Matrix, Table, load_tagger

@@ -45,7 +45,8 @@ def ranker(
     Example:
       linker train ranker curated.pubtator --out my-ranker.json.gz
     """
-    from linker.linking.model import UNTRAINED, load_ranker, save_model
+    from linker.linking.model import UNTRAINED, load_ranker
+    from linker.models.files import save_model
     from linker.training.ranker import train_ranker
 
     if not out.parent.is_dir():

@@ -12,7 +12,7 @@ from linker.errors import InputError
 from linker.extras import needing
 from linker.formats import read_documents
 from linker.index.progress import Progress
-from linker.linking.model import save_model
+from linker.models.files import save_model
 from linker.relations import DEFAULT_RELATION_SET, RELATION_SETS
 
 

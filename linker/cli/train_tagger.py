@@ -12,8 +12,8 @@ from linker.document import Document
 from linker.errors import InputError
 from linker.formats import place_of, read_documents
 from linker.kinds.table import TYPES, label_key, type_of_label
-from linker.linking.model import save_model
 from linker.linking.prepare.spans import check_length, span_problem
+from linker.models.files import save_model
 
 _FEW = 2_000  # mentions: fewer are corrections, not a corpus
 

@@ -13,7 +13,7 @@ from linker.errors import InputError
 from linker.facade import as_text
 from linker.kinds.table import TYPES_OF_OPTION, kind_of
 from linker.linking.options import Choices, Options
-from linker.linking.prepare.cleaning import is_missing, unwrapped, value_of
+from linker.text.cells import is_missing, unwrapped, value_of
 
 K = TypeVar("K", bound=Hashable)
 
@@ -114,9 +114,8 @@ class _Column:
         usual = self._choices.get("species") or self._species([each[1:] for each in typed if not each[0][1]])
         for group, type_, texts in typed:
             species = group[1] or (usual if kind_of(type_).per_species else self._choices.get("species"))
-            answers[group] |= self._linked(
-                texts, type_, species if type_ in TYPES_OF_OPTION["species"] else None
-            )
+            has_species = type_ in TYPES_OF_OPTION["species"]
+            answers[group] |= self._linked(texts, type_, species if has_species else None)
         return answers
 
     def _refuse_options(self, type_: str) -> None:

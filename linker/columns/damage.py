@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from linker.columns.answers import Answer, AnyLinker, each_link, shown
-from linker.kinds.gene import damage
+from linker.columns.answers import Answer, AnyLinker, CellStatus, each_link, shown
 from linker.link import Candidate, Link
 from linker.linking.explain import Reason
 from linker.linking.options import Choices
+from linker.text import spreadsheet_damage as damage
 
 _MOST_RIKEN_SEARCHES = 50  # each tries up to a few thousand names
 _CANDIDATES = 10  # room for a symbol's namesakes in subspecies
@@ -26,20 +26,18 @@ class DamagedCells:
         if not damage.may_be_damaged(text := link.text):
             return None
         if not link.ids and (symbols := damage.date_symbols(text)) is not None:
-            return Answer(
-                "date", type=self._type, runner_up=shown(self._named(symbols)), note=Reason.DATE.words()
-            )
+            return self._flagged("date", self._named(symbols), Reason.DATE)
         if not link.ids and damage.is_float(text):
             self._riken_searches += 1
             symbols = damage.riken_symbols(text) if self._riken_searches <= _MOST_RIKEN_SEARCHES else []
-            note = Reason.ROUNDED_NUMBER.words()
-            return Answer("number", type=self._type, runner_up=shown(self._named(symbols)), note=note)
-        if self._holds_ids or not (symbols := damage.serial_symbols(text)):
-            return None
-        if not (possible := self._named(symbols)) and self._only_numbers:
-            return None
-        runner_up = shown([*possible, *link.candidates])
-        return Answer("date", type=self._type, runner_up=runner_up, note=Reason.DAY_NUMBER.words())
+            return self._flagged("number", self._named(symbols), Reason.ROUNDED_NUMBER)
+        symbols = [] if self._holds_ids else damage.serial_symbols(text)
+        if (possible := self._named(symbols)) or (symbols and not self._only_numbers):
+            return self._flagged("date", [*possible, *link.candidates], Reason.DAY_NUMBER)
+        return None
+
+    def _flagged(self, status: CellStatus, possible: list[Candidate], reason: Reason) -> Answer:
+        return Answer(status, type=self._type, runner_up=shown(possible), note=reason.words())
 
     def _named(self, symbols: Iterable[str]) -> list[Candidate]:
         """Return the genes that have one of these names, or whose homologs do."""

@@ -8,10 +8,10 @@ from zlib import crc32
 
 from linker.columns.answers import AnyLinker
 from linker.errors import InputError
-from linker.kinds.gene import damage
 from linker.kinds.table import KINDS
 from linker.kinds.vocabularies import may_be_identifier
 from linker.link import Link
+from linker.text import spreadsheet_damage as damage
 
 _TYPE_SAMPLE, _SPECIES_SAMPLE = 100, 200
 _ONE_TYPE = 0.9  # of the values that are known at all
@@ -51,11 +51,8 @@ def infer_type(linker: AnyLinker, texts: Sequence[str], header: str) -> str | No
 
 def type_of_cell(link: Link) -> str:
     """Return the type of one cell of a mixed column, where a date is taken for a damaged symbol."""
-    return (
-        _WITH_SYMBOLS
-        if damage.date_symbols(link.text) is not None or damage.is_float(link.text)
-        else link.type
-    )
+    is_damaged = damage.date_symbols(link.text) is not None or damage.is_float(link.text)
+    return _WITH_SYMBOLS if is_damaged else link.type
 
 
 def infer_species(linker: AnyLinker, texts: Sequence[str], type_: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from linker.columns.answers import AnyLinker
 from linker.errors import InputError
 from linker.facade import as_text
-from linker.linking.prepare.cleaning import value_of
 from linker.tables import column_key
+from linker.text.cells import value_of
 
 _HEADERS = {
     "type": {"type", "entity_type"},

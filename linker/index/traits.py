@@ -46,7 +46,7 @@ def other_vocabularies(concept: Concept) -> tuple[str, ...]:
 
 
 def equivalent_of(concept: Concept) -> str:
-    """Return the ID of the same thing in another vocabulary of its kind, such as MeSH's aspirin for ChEBI's."""
+    """Return the ID of the same thing in another vocabulary of its kind: MeSH's aspirin for ChEBI's."""
     others = other_vocabularies(concept) if concept.xrefs else ()
     return next((xref for xref in concept.xrefs if xref.startswith(others)), "") if others else ""
 

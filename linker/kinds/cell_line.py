@@ -28,9 +28,7 @@ class CellLineRules(Rules):
         if len(lines) < 2 or not (scope.species or scope.document):
             return
         species = scope.species or species_evidence(scope, self.resources).attached(*query.spans[0])
-        others = (
-            [line for line in lines if self._species_of(line.entry.id) not in (0, species)] if species else []
-        )
+        others = [line for line in lines if species and self._species_of(line.entry.id) not in (0, species)]
         if len(others) < len(lines):
             query.candidates = [each for each in query.candidates if each not in others]
 
@@ -62,9 +60,7 @@ class CellLineRules(Rules):
         # "T cells", "ES cells" and "CD4 cells" are kinds of cell, whatever Cellosaurus lists.
         if len(key) < 4 or key.startswith("cd") or (key.isalpha() and " " in name):
             return 0
-        lines = [
-            e for e in self.resources.index.entries(key) if e.type == CELL_LINE and e.kind <= NameKind.ALIAS
-        ]
+        lines = [e for e in self.resources.entries(key) if e.type == CELL_LINE and e.kind <= NameKind.ALIAS]
         best = max(lines, key=lambda line: (line.popularity, line.name_count, -line.kind), default=None)
         return self._species_of(best.id) if best else 0
 

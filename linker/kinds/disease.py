@@ -12,14 +12,12 @@ from linker.text.entry_words import without_extras
 _NUMERAL = r"(?:[0-5]|I{1,3}|IV|V)[a-c]?"
 _STAGE = rf"(?:stage|grade|class)\s{_NUMERAL}(?:[-/]{_NUMERAL})?"
 _STAGES = re.compile(rf"(?i)\({_STAGE}\)|(?<!\S){_STAGE}(?![^\s,])")
-_STAGE_WORDS = ("stage", "grade", "class")
+_STAGE_WORD = re.compile("stage|grade|class").search
 
 
 class DiseaseRules(Rules):
     def shorter_forms(self, text: str) -> list[str]:
-        return without_extras(
-            text, DISEASE, _STAGES if any(map(text.lower().__contains__, _STAGE_WORDS)) else None
-        )
+        return without_extras(text, DISEASE, _STAGES if _STAGE_WORD(text.lower()) else None)
 
     def revise_exact(self, search: Search) -> None:
         """MEDIC leaves a name on a broader heading after MeSH has given it to a disease of its own."""

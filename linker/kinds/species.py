@@ -46,18 +46,15 @@ class SpeciesRules(Rules):
             return []
         initial, epithet, rest = found.groups()
         epithets = _genera(query.scope.document).get(initial[0], {})
-        genera = [genus for genus in epithets if epithet in epithets[genus]] + list(
-            islice(epithets, _MOST_GENERA)
-        )
-        genera = [genus for genus in genera if genus.startswith(initial)]
+        with_epithet = [genus for genus in epithets if epithet in epithets[genus]]
+        genera = [g for g in (*with_epithet, *islice(epithets, _MOST_GENERA)) if g.startswith(initial)]
         fitting = (genus for genus in genera if query.view.named(f"{genus} {epithet}", SPECIES))
         if not (genus := next(fitting, "")) and not query.view.named(f"{initial} {epithet}", SPECIES):
-            genus = next(
-                (each for each in genera if query.view.named(each, SPECIES)), ""
-            )  # a misspelt epithet
+            genus = next((g for g in genera if query.view.named(g, SPECIES)), "")  # a misspelt epithet
         return [f"{genus} {epithet}{rest}"] if genus else []
 
-    def is_plain(self, text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+    @staticmethod
+    def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
         return len(text) > 7 or not (entry.kind or len(text) <= 4)
 
     def needs_loose_key(self, search: Search) -> bool:
@@ -95,9 +92,8 @@ class SpeciesRules(Rules):
         return rewrites.strain_spellings(search.text) + in_full
 
     def revise_trimmed(self, search: Search) -> None:
-        if (animal := rewrites.after_strain(search.text)) and (
-            hits := self._everyday(animal, animal, Route.TRIMMED)
-        ):
+        animal = rewrites.after_strain(search.text)
+        if hits := self._everyday(animal, animal, Route.TRIMMED):
             search.hits, search.is_settled = search.hits + hits, True
 
     def stands_for(self, query: Query, neighbours: Neighbours) -> dict[str, int]:
@@ -107,10 +103,8 @@ class SpeciesRules(Rules):
             return {}
         everyday, preceding = species_words().clues, neighbours.preceding[query]
         rare = (name for name in neighbours.searches if name.lower() not in everyday)
-        found = dict.fromkeys(islice(rare, 1), Form.FIRST)
-        return (
-            found | {preceding: Form.PRECEDING} if preceding and preceding.lower() not in everyday else found
-        )
+        nearest = {preceding: Form.PRECEDING} if preceding and preceding.lower() not in everyday else {}
+        return dict.fromkeys(islice(rare, 1), Form.FIRST) | nearest
 
     def species_clues(self, scope: Scope) -> Iterator[Clue]:
         assert scope.document

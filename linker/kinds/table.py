@@ -44,7 +44,7 @@ class Kind(Struct, frozen=True):
     per_species: bool = False
     """Each species has its own concepts, under shared symbols."""
     has_codes: bool = False
-    """Its names are symbols or codes: no ordinary word is one, and the words of a text spell one by chance."""
+    """Its names are symbols or codes: no ordinary word is one."""
     is_spelled_out: bool = False
     """A name of it in the text defines a short form of the same initials."""
     by_wording: bool = True

@@ -85,6 +85,11 @@ class Candidate(Struct, gc=False):
     """It is shown, after the others, and never linked."""
     note: str = ""
 
+    @property
+    def is_named(self) -> bool:
+        """Whether its hit is of one of its own names."""
+        return self.hit.entry.id == self.entry.id
+
     def with_features(self, more: bytes) -> "Candidate":
         """Return a query's own copy of a sense's candidate."""
         return Candidate(self.entry, self.hit, self.form, self.sense, self.row + more)
@@ -157,6 +162,10 @@ class Query(Struct, eq=False, gc=False):
         """Return a query for another text at the same place."""
         return Query(text, type_, self.scope, self.view, self.spans, self.attached, is_aside=self.is_aside)
 
+    def in_form(self, name: str, form: int, search: Search | None = None) -> "Query":
+        """Return a query for a text that stands for this one. It is searched for, and not linked itself."""
+        return Query(name, self.type, self.scope, self.view, form=form, name=name, search=search)
+
     @property
     def is_defined(self) -> bool:
         return bool(self.forms) and self.forms[0].form == Form.DEFINED
@@ -184,6 +193,11 @@ class Batch:
         return [(scope, list(same)) for scope, same in groupby(queries, attrgetter("scope"))]
 
     def searched(self) -> list[Query]:
-        """Return all that have a name to search for, the forms and the splits of queries included."""
+        """Return all that still have a name to search for, the forms and the splits of queries included."""
         parts = [part for query in self.queries for split in query.splits for part in split]
-        return [each for query in self.queries + parts if query.name for each in (query, *query.forms)]
+        return [
+            each
+            for query in self.queries + parts
+            if query.name and not query.search
+            for each in (query, *query.forms)
+        ]

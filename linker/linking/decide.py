@@ -1,16 +1,15 @@
 """From ranked candidates to links: the user's names and blocks, the threshold, identifiers and composites."""
 
 import math
-from collections import defaultdict
 
 from msgspec.structs import replace
 
-from linker import link as results
 from linker.concept import WITHDRAWN, Concept
 from linker.index.layout import Card
 from linker.index.own_terms import OwnTerms
 from linker.index.traits import equivalent_of
 from linker.kinds.table import kind_of
+from linker.link import Candidate as Shown
 from linker.link import Link, Status
 from linker.linking import explain
 from linker.linking.batch import Batch, Candidate, Query
@@ -52,24 +51,18 @@ def _link(query: Query, resources: Resources) -> None:
 
 def _overrule(query: Query, terms: OwnTerms) -> None:
     """Drop what the user blocks, and let the user's names win."""
-    if terms.has_blocks and query.name and terms.blocked(query.name):
+    if blocked := query.name and terms.blocked(query.name):
         # Homologs, long forms and neighbours lead to concepts that the search for the name itself left out.
-        query.candidates = [
-            c for c in query.candidates if not terms.bars(query.name, c.entry.id, c.entry.group)
-        ]
+        query.candidates = [c for c in query.candidates if blocked.isdisjoint((c.entry.id, c.entry.group))]
         query.refusal = query.refusal if query.candidates else Reason.BLOCKED
     # A definition in the text overrides the user's dictionary, as it does any other.
     defined = [c for c in query.candidates if c.form == Form.DEFINED and c.hit.route == Route.NAME]
     own = [c for c in defined or query.candidates if c.hit.is_own and c.form <= Form.EXPANDED]
-    if own:
-        by_sense: dict[str, float] = defaultdict(
-            float
-        )  # between the user's own meanings only the species decides
-        for candidate in own:
-            by_sense[candidate.sense] += candidate.odds
-        others = 1 + sum(candidate.odds for candidate in query.candidates) - sum(by_sense.values())
-        for candidate in own:
-            candidate.odds *= _OWN_ODDS * others / by_sense[candidate.sense] / len(by_sense)
+    # Between the user's own meanings only the species decides.
+    by_sense = {c.sense: sum(same.odds for same in own if same.sense == c.sense) for c in own}
+    others = 1 + sum(candidate.odds for candidate in query.candidates) - sum(by_sense.values())
+    for candidate in own:
+        candidate.odds *= _OWN_ODDS * others / by_sense[candidate.sense] / len(by_sense)
         query.parts = ()
 
 
@@ -81,68 +74,45 @@ def favour(query: Query, favourite: Candidate, odds: float) -> None:
 
 def _ranked(query: Query, resources: Resources) -> Link:
     ranked, type_, scope = query.candidates, query.type or "", query.scope
-    if not ranked:
-        return Link(
-            query.text, type=type_, reason=_refused(query, query.refusal or Reason.NO_HITS, resources)
-        )
     total = 1 + sum([candidate.odds for candidate in ranked])
     if len(ranked) > 1:
         ranked.sort(key=lambda candidate: (candidate.is_barred, -candidate.odds))
-    best, note = ranked[0], query.note
-    shown = [_shown(each, total, note, resources) for each in ranked[: scope.options.top]]
-    candidates, status = tuple([candidate for candidate, _ in shown]), shown[0][1]
-    if refusal := query.refusal or (Reason.LOOK_ALIKE if best.hit.is_look_alike else None):
-        type_ = best.entry.type if query.species else type_
-        status = "ambiguous" if refusal is Reason.SHARED_SYMBOL else "none"
-        return Link(
-            query.text, (), "", type_, 0.0, status, candidates, reason=_refused(query, refusal, resources)
-        )
+    described = [_described(each, total, query.note, resources) for each in ranked[: scope.options.top]]
+    candidates = tuple([candidate for candidate, _ in described])
+    if query.refusal or not ranked or ranked[0].hit.is_look_alike:
+        refusal = query.refusal or (Reason.LOOK_ALIKE if ranked else Reason.NO_HITS)
+        reason = refusal.words(species=query.species and resources.taxa.name(query.species))
+        type_ = ranked[0].entry.type if ranked and query.species else type_
+        status: Status = "ambiguous" if refusal is Reason.SHARED_SYMBOL else "none"
+        return Link(query.text, (), "", type_, 0.0, status, candidates, reason=reason)
     if candidates[0].score < scope.threshold:
         reason = Reason.BELOW_THRESHOLD.words(threshold=scope.threshold)
         return Link(query.text, (), "", type_, candidates[0].score, "none", candidates, reason=reason)
-    if len(ranked) > 1 and ranked[1].odds >= _CLOSE_RUNNER_UP * best.odds:
-        status = "ambiguous"
-    return link_to(query.text, resources.card(best.entry.id), candidates, status)
+    is_close = len(ranked) > 1 and ranked[1].odds >= _CLOSE_RUNNER_UP * ranked[0].odds
+    card = resources.card(ranked[0].entry.id)
+    return link_to(query.text, card, candidates, "ambiguous" if is_close else described[0][1])
 
 
-def _refused(query: Query, reason: Reason, resources: Resources) -> str:
-    return reason.words(species=query.species and resources.taxa.name(query.species))
+def _described(candidate: Candidate, total: float, note: str, resources: Resources) -> tuple[Shown, Status]:
+    type_, hit, card = candidate.entry.type, candidate.hit, resources.card(candidate.entry.id)
+    via = hit.entry.id if hit.entry.id != card.id else ""
+    kind = explain.EVERYDAY if hit.is_everyday and hit.name != card.name.lower() else hit.entry.kind
+    why, status = explain.why(hit.route, hit.level, kind, candidate.form, via and type_)
+    score = int(candidate.odds / total * 10_000 + 0.5) / 10_000
+    return shown(card, type_, score, hit.name, why, via, candidate.note or note), status
 
 
-def _shown(
-    candidate: Candidate, total: float, note: str, resources: Resources
-) -> tuple[results.Candidate, Status]:
-    entry, hit = candidate.entry, candidate.hit
-    card, via = resources.card(entry.id), hit.entry.id if hit.entry.id != entry.id else ""
-    is_everyday = hit.is_everyday and hit.name != card.name.lower()
-    why, status = explain.why(
-        hit.route, hit.level, hit.entry.kind, candidate.form, via and entry.type, is_everyday
+def shown(card: Card, type_: str, score: float, name: str, why: str, via: str = "", note: str = "") -> Shown:
+    return Shown(
+        card.id, card.name, type_, score, name, why, card.xrefs, card.species, card.homolog_group, via, note
     )
-    shown = results.Candidate(
-        card.id, card.name, entry.type, rounded(candidate.odds / total), hit.name, why,
-        card.xrefs, card.species, card.homolog_group, via, candidate.note or note,
-    )  # fmt: skip
-    return shown, status
 
 
-def rounded(score: float) -> float:
-    return int(score * 10_000 + 0.5) / 10_000
-
-
-def link_to(text: str, card: Card, candidates: tuple[results.Candidate, ...], status: Status) -> Link:
+def link_to(text: str, card: Card, candidates: tuple[Shown, ...], status: Status) -> Link:
     """Return a link to the first of the candidates, whose card this is."""
-    type_, score = candidates[0].type, candidates[0].score
+    best, species, group = candidates[0], card.species, card.homolog_group
     return Link(
-        text,
-        (card.id,),
-        card.name,
-        type_,
-        score,
-        status,
-        candidates,
-        card.species,
-        card.homolog_group,
-        card.organs,
+        text, (card.id,), card.name, best.type, best.score, status, candidates, species, group, card.organs
     )
 
 
@@ -154,13 +124,8 @@ def _identified(query: Query, concepts: list[Concept], resources: Resources) -> 
     wanted = ((avoids(c.type, c.id) and resources.index.concept(equivalent_of(c))) or c for c in live)
     cards = [resources.index.card(id_) for id_ in {concept.id: None for concept in wanted}]
     cards = [card for card in cards if not avoids(card.type, card.id)] or cards
-    score, matched = round(1 / len(cards), 4), text.strip()
-    candidates = tuple(
-        results.Candidate(
-            c.id, c.name, c.type, score, matched, explain.IDENTIFIER, c.xrefs, c.species, c.homolog_group
-        )
-        for c in cards[: query.scope.options.top]
-    )
+    score, top = round(1 / len(cards), 4), query.scope.options.top
+    candidates = tuple([shown(c, c.type, score, text.strip(), explain.IDENTIFIER) for c in cards[:top]])
     if len(cards) > 1:
         return Link(text, (), "", type_, score, "ambiguous", candidates, reason=Reason.SHARED_ID.words())
     return link_to(text, cards[0], candidates, "exact")
@@ -206,9 +171,8 @@ def _is_composite(query: Query, linked: list[Link]) -> bool:
     whole, is_complete = query.link, all(part.link.ids for part in query.parts)
     if len({part.type for part in linked}) > 1:
         return False
-    if not kind_of(linked[0].type).listed_in_part and (
-        not is_complete or [whole.ids] == [p.ids for p in linked]
-    ):
+    adds_nothing = [whole.ids] == [part.ids for part in linked]
+    if not kind_of(linked[0].type).listed_in_part and (adds_nothing or not is_complete):
         return False
     best = query.senses[0].best if query.senses else None
     if best and best.route == Route.TYPO and best.wording.missing == 1:  # a slip in one name

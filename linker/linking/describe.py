@@ -1,4 +1,4 @@
-"""The features that a name has whatever else its document says: those of the mention, a sense and a concept."""
+"""The features that follow from a name and its forms: those of the mention, of a sense and of a concept."""
 
 from collections.abc import Sequence
 
@@ -36,9 +36,7 @@ def describe_senses(
 ) -> None:
     """Give each sense the start of its candidates' rows."""
     total = sum(search.counts.values())
-    others = (
-        [sum(f.search.counts.values()) for f in forms if f.search and f.form < Form.LONGER] if forms else ()
-    )
+    others = [sum(f.search.counts.values()) for f in forms if f.search and f.form < Form.LONGER]
     length, word_count, shape = _USUAL_SHAPE if search.is_plain else shape_of(search.text)
     mention = OfMention(
         typed=search.type is not None,

@@ -14,6 +14,7 @@ from linker.linking.resources import Resources
 from linker.linking.retrieve.own import own_among, without_blocked
 from linker.linking.view import View
 
+Senses = dict[str, Sense]
 _MOST_SENSES = 10
 _LONG_FORM_BONUS = 30
 _MOSTLY_COVERED, _PARTLY_COVERED = 7, 3
@@ -43,27 +44,22 @@ def list_candidates(batch: Batch, resources: Resources) -> None:
 
 def senses_of(search: Search, forms: Sequence[Query], resources: Resources) -> tuple[list[Sense], Hit | None]:
     """Return what a name may mean, given the forms that stand for it; and the family that it names."""
-    senses: dict[str, Sense] = {}
+    senses: Senses = {}
     hits, family = _expanded(search, resources)
-    _add_hits(senses, hits, search.counts, Form.OWN, search.view)
+    _add_hits(senses, hits, search, Form.OWN)
     known_long_form = ""
     for form in forms:
         assert form.search
         hits, its_family = _expanded(form.search, resources)
         if form.form >= Form.LONGER:
-            _add_hits(senses, borrowed_hits(search.text, form, hits, resources), {}, form.form, search.view)
-            continue
-        _add_hits(senses, hits, form.search.counts, form.form, search.view)
+            hits = borrowed_hits(search.text, form, hits, resources)
+        _add_hits(senses, hits, form.search, form.form)
         if form.form == Form.DEFINED and form.search.is_known and not known_long_form:
             known_long_form, family = form.name, its_family or family
     best_other = min([sense.other_quality for sense in senses.values()], default=ABSENT) if forms else ABSENT
     if forms and forms[0].form == Form.DEFINED:
         _apply_definition(senses, search.text, known_long_form, forms[0].name, resources)
-    ranked = (
-        sorted(senses.values(), key=_likeliest_first)[:_MOST_SENSES]
-        if len(senses) > 1
-        else [*senses.values()]
-    )
+    ranked = sorted(senses.values(), key=_likeliest_first)[:_MOST_SENSES] if senses else []
     if ranked:
         describe_senses(ranked, search, forms, family, best_other, resources)
     for sense in ranked:
@@ -106,10 +102,8 @@ def _with_counterparts(hits: list[Hit], unpaired: list[Hit], view: View, resourc
     return hits
 
 
-def _add_hits(
-    senses: dict[str, Sense], hits: list[Hit], counts: dict[str, int], form: int, view: View
-) -> None:
-    counts = counts.copy()
+def _add_hits(senses: Senses, hits: list[Hit], search: Search, form: int) -> None:
+    view, counts = search.view, search.counts.copy() if form < Form.LONGER else {}
     for hit in hits:
         entry, quality = hit.entry, hit.quality
         id_, key, popularity = entry.id, entry.group, entry.popularity
@@ -141,9 +135,7 @@ def _add_hits(
             sense.learned += counts.pop(id_)
 
 
-def _apply_definition(
-    senses: dict[str, Sense], short: str, known: str, long: str, resources: Resources
-) -> None:
+def _apply_definition(senses: Senses, short: str, known: str, long: str, resources: Resources) -> None:
     """A definition overrides the dictionary, unless the short form's concept fits the long form too."""
     # A symbol such as `CSNB2` is too particular to have two meanings, so only a known name overrides it.
     if not known and not (len(short) <= _LONGEST_ACRONYM and short.isalpha()):

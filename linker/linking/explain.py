@@ -54,7 +54,8 @@ class Problem:
 
 IDENTIFIER = "identifier"
 SOLE_ALIAS = "the only gene that has this alias"
-_NAME_KINDS = ("preferred name", "synonym", "alias", "related name", "name")
+_NAME_KINDS = ("preferred name", "synonym", "alias", "related name", "name", "everyday name")
+EVERYDAY = len(NameKind)
 _LEVELS = ("", ", ignoring punctuation", ", ignoring case", ", ignoring case and punctuation", ", normalised")
 _TRIMMINGS = {
     Route.TRIMMED: ", without the words around it",
@@ -80,18 +81,15 @@ _FORMS = {
 
 
 @cache
-def why(
-    route: int, level: int, kind: int, form: int, borrowed_type: str, is_everyday: bool = False
-) -> tuple[str, Status]:
+def why(route: int, level: int, kind: int, form: int, borrowed_type: str) -> tuple[str, Status]:
     """Say how a candidate was found. `borrowed_type` is its type, if the name is another concept's."""
-    name = "everyday name" if is_everyday else _NAME_KINDS[kind]
-    words = _GUESSES.get(route) or name + _LEVELS[level] + _TRIMMINGS.get(route, "")
+    words = _GUESSES.get(route) or _NAME_KINDS[kind] + _LEVELS[level] + _TRIMMINGS.get(route, "")
     words += _FORMS.get(form, "")
     if borrowed_type:
         words += "; of a homolog" if kind_of(borrowed_type).per_species else "; in the other vocabulary"
     if route > Route.LAST_SURE:
         return words, "fuzzy"
-    is_exact = kind == NameKind.PREFERRED and route == Route.NAME and not (borrowed_type or is_everyday)
+    is_exact = kind == NameKind.PREFERRED and route == Route.NAME and not borrowed_type
     return words, "exact" if is_exact else "alias"
 
 

@@ -12,46 +12,22 @@ from linker.index.layout import Entry
 class Route:
     """How the text was changed on its way to a name, least first."""
 
-    NAME = 0
-    TRIMMED = 1
-    PREFIXED = 2
-    LEARNED = 3
-    MEMBER = 4
-    TYPO = 5
-    COMPLETED = 6
-    PHRASE = 7
-    FRAGMENT = 8
-    LEARNED_PHRASE = 9
-    NEIGHBOUR = 10
-    COUNTERPART = 11
-
-    LAST_IN_DICTIONARY = PREFIXED
-    LAST_SURE = LEARNED
+    NAME, TRIMMED, PREFIXED, LEARNED = range(4)
+    MEMBER, TYPO, COMPLETED, PHRASE, FRAGMENT, LEARNED_PHRASE, NEIGHBOUR, COUNTERPART = range(4, 12)
+    LAST_IN_DICTIONARY, LAST_SURE = PREFIXED, LEARNED
 
 
 class Level:
     """How closely the changed text and the name agree."""
 
-    SAME = 0
-    SAME_LETTERS = 1
-    OTHER_CASE = 2
-    SAME_KEY = 3
-    LOOSE = 4
+    SAME, SAME_LETTERS, OTHER_CASE, SAME_KEY, LOOSE = range(5)
 
 
 class Form:
     """Which text stood for the mention."""
 
-    OWN = 0
-    DEFINED = 1
-    EXPANDED = 2
-    APPOSITION = 3
-    GUESSED = 4
-    # Other mentions of the document, which lend their best hit.
-    LONGER = 5
-    ALIKE = 6
-    PRECEDING = 7
-    FIRST = 8
+    OWN, DEFINED, EXPANDED, APPOSITION, GUESSED = range(5)
+    LONGER, ALIKE, PRECEDING, FIRST = range(5, 9)  # other mentions of the document, which lend their best hit
 
 
 class Wording(Struct, frozen=True, order=True, gc=False):

@@ -1,17 +1,12 @@
-"""The ranker's model: what was counted in the corpora, and the trees. It is plain JSON, gzipped."""
+"""The ranker's model: what was counted in the corpora, and the trees."""
 
-import gzip
-import hashlib
-import zlib
 from pathlib import Path
-from typing import TypeVar
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from linker.data import DICTIONARIES
-from linker.errors import InputError
-from linker.linking.trees import Tree
+from linker.models.files import ModelFile, load_model
+from linker.models.trees import Tree
 from linker.text.keys import strict_key
 
 MODEL_FORMAT = 1
@@ -47,48 +42,18 @@ def name_key(text: str, key: str | None = None) -> str:
     return "=" + text if len(text) <= CASE_MATTERS else key or strict_key(text)
 
 
-class ModelFile(Struct, frozen=True):
-    """What every kind of model starts with."""
-
-    kind: str
-    format_version: int
-
-
 class Model(ModelFile, frozen=True):
-    features: list[str] = []
-    trees: list[Tree] = []
+    features: list[str] = field(default_factory=list)
+    trees: list[Tree] = field(default_factory=list)
     """Without any, candidates are ranked by `linker.linking.rank.prior_odds`."""
-    lone_trees: list[Tree] = []
+    lone_trees: list[Tree] = field(default_factory=list)
     """For mentions without a context, where a guess has nothing to lean on."""
     threshold: float = 0.15
     lexicon: Lexicon = Lexicon()
 
 
 UNTRAINED = Model("ranker", MODEL_FORMAT)
-M = TypeVar("M", bound=ModelFile)
-
-
-def save_model(model: ModelFile, path: Path) -> None:
-    from linker.formats.streams import replacing  # linking alone needs no formats
-
-    with replacing(path) as draft:
-        draft.write_bytes(gzip.compress(msgspec.json.encode(model, order="sorted"), mtime=0))
 
 
 def load_ranker(path: Path | None = None) -> tuple[Model, str]:
     return load_model(path or SHIPPED_RANKER, "ranker", Model, MODEL_FORMAT)
-
-
-def load_model(path: Path, kind: str, shape: type[M], newest_format: int) -> tuple[M, str]:
-    """Return a model and its version."""
-    try:
-        data = path.read_bytes()
-        plain = gzip.decompress(data)
-        header = msgspec.json.decode(plain, type=ModelFile)
-        if header.kind != kind:
-            raise InputError(f"{path} is a {header.kind} model, and a {kind} model is needed")
-        if header.format_version > newest_format:
-            raise InputError(f"{path} has model format {header.format_version}: upgrade linker to read it")
-        return msgspec.json.decode(plain, type=shape), hashlib.sha256(data).hexdigest()[:12]
-    except (OSError, EOFError, zlib.error, msgspec.DecodeError) as error:
-        raise InputError(f"cannot read the model {path} ({error}): `linker train {kind}` makes one") from None

@@ -47,11 +47,11 @@ class Pipeline:
     def find_candidates(self, batch: Batch) -> None:
         """Give each query its candidates, each with its row of features. Training stops here."""
         resources = self.resources
-        prepare(batch, resources)
+        prepare(batch, resources, self._plain_names)
         retrieve_exact(batch, resources)
         choose_parts(batch)
         retrieve_fuzzy(batch, resources)
-        gather_senses(self._plain_names.narrowed(batch.queries), resources)
+        gather_senses(batch.queries, resources)
         gather_senses(add_neighbours(batch, resources), resources)  # the second pass, for doubtful mentions
         list_candidates(batch, resources)
         add_document_evidence(batch, resources)
@@ -60,11 +60,11 @@ class Pipeline:
         """Link mentions that have no document, each on its own."""
         scope, distinct = self.scope(options), list(dict.fromkeys(texts))
         links = self._plain_names.links(distinct, type_, scope)
-        others = [Query(text, type_, scope, scope.view) for text in distinct if text not in links]
-        while others:
-            some, others[-_NAMES_AT_ONCE:] = others[-_NAMES_AT_ONCE:], []
-            self.link(Batch(some))
-            links.update({query.text: query.link for query in some})
+        others = [text for text in distinct if text not in links] if len(links) < len(distinct) else ()
+        for start in range(0, len(others), _NAMES_AT_ONCE):
+            some = others[start : start + _NAMES_AT_ONCE]
+            self.link(Batch(queries := [Query(text, type_, scope, scope.view) for text in some]))
+            links.update({query.text: query.link for query in queries})
         return list(map(links.__getitem__, texts))
 
     def link_documents(
@@ -100,9 +100,8 @@ class Pipeline:
             if prefix.lower() != getattr(options, kind.preference, kind.vocabularies[0].lower())
         )
         threshold = resources.default_threshold if options.threshold is None else options.threshold
-        scope = Scope(
-            options, View(resources.index, resources.entries, avoided), threshold, species, homologs_in
-        )
+        view = View(resources.index, resources.entries, avoided)
+        scope = Scope(options, view, threshold, species, homologs_in)
         for rules in resources.rules[None]:
             rules.narrow(scope)
         return scope

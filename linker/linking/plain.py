@@ -7,28 +7,29 @@ it. So once one name has been ranked, all with the same facts leave the pipeline
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
-from linker.index import identifiers
 from linker.index.counterparts import counterpart
+from linker.index.identifiers import resolve
 from linker.index.layout import HUMAN, Entry
 from linker.index.species_words import species_words
 from linker.kinds.table import KINDS
 from linker.kinds.vocabularies import may_be_identifier
 from linker.link import Candidate, Link
-from linker.linking.batch import Batch, Query, Scope
-from linker.linking.decide import link_to
+from linker.linking.batch import Batch, Query, Scope, Search
+from linker.linking.decide import link_to, shown
 from linker.linking.hits import Route, name_hits
 from linker.linking.model import CASE_MATTERS, name_key
-from linker.linking.prepare.cleaning import MISSING_MARKS
 from linker.linking.resources import Resources
 from linker.linking.rules import Rules
 from linker.linking.view import View
-from linker.text.keys import strict_keys
+from linker.text.cells import MISSING_MARKS
+from linker.text.keys import strict_key, strict_keys
 from linker.text.rewrites import ordinary_words
 
 _SHORTEST_ALIAS = 7  # shorter ones are symbols, which are often meant otherwise
 _SHORTEST_SYMBOL = 3
+Keyed = Iterable[tuple[str, str]]
+Owned = Iterator[tuple[str, Entry]]
+Read = Callable[[str], list[Entry]]
 
 
 class PlainNames:
@@ -37,22 +38,18 @@ class PlainNames:
         everyday = [*species_words().names, *ordinary_words(), *strict_keys(list(MISSING_MARKS))]
         self._need_rivals = dict.fromkeys([*resources.lexicon.names, *everyday])  # a set takes more memory
         self._paired = {kind.name for kind in KINDS.values() if len(kind.vocabularies) > 1}
-        rules = {type_: each for type_ in resources.types for each in resources.rules[type_]}
-        self._checks = {
-            t: each.is_plain for t, each in rules.items() if type(each).is_plain is not Rules.is_plain
-        }
+        checks = ((type_, rules.is_plain) for type_ in resources.types for rules in resources.rules[type_])
+        self._checks = {type_: check for type_, check in checks if check is not Rules.is_plain}
         self._ranked: Callable[[str | None, Scope], dict[Hashable, Link]] = lru_cache(256)(lambda *_: {})
 
-    def narrowed(self, queries: list[Query]) -> list[Query]:
-        """Leave each plain name that did not leave early with its one hit. Return all the queries."""
-        for query in queries:
-            if query.scope.document is None and query.search and query.search.is_known:
-                for _, entry in self._owners(
-                    [(query.name, query.search.key)], query.type, query.scope, query.view.read
-                ):
-                    hits = name_hits(query.name, [entry], Route.NAME, True)
-                    query.search = replace(query.search, hits=hits, counts={}, is_plain=True)
-        return queries
+    def settle(self, query: Query, name: str) -> bool:
+        """Give a lone query its one hit, if this name is plain."""
+        key, view = strict_key(name), query.view
+        for _, entry in self._owners([(name, key)], query.type, query.scope, view.read):
+            hits = name_hits(name, [entry], Route.NAME, True)
+            query.search = Search(name, query.type, view, key, hits, is_known=True, is_plain=True)
+            query.name, query.search.is_settled = name, True
+        return query.search is not None
 
     def links(self, texts: list[str], type_: str | None, scope: Scope) -> dict[str, Link]:
         """Return the links of the texts that may leave early."""
@@ -67,49 +64,41 @@ class PlainNames:
             if (like := ranked.get(facts)) is None:
                 self._link(Batch([first := Query(text, type_, scope, scope.view)]))
                 like = ranked[facts] = first.link
-            if not like.ids:
-                continue
             score, why = like.score, like.candidates[0].why
-            if entry.whole and is_one_store:
+            if like.ids and entry.whole and is_one_store:
                 candidates = (Candidate(id_, entry.names[0], its_type, score, text, why),)
                 links[text] = Link(text, (id_,), entry.names[0], its_type, score, like.status, candidates)
-            else:
-                c = index.card(entry.group if via else id_)
-                shown = Candidate(
-                    c.id, c.name, c.type, score, text, why, c.xrefs, c.species, c.homolog_group, via
-                )
-                links[text] = link_to(text, c, (shown,), like.status)
+            elif like.ids:
+                card = index.card(entry.group if via else id_)
+                candidates = (shown(card, its_type, score, text, why, via),)
+                links[text] = link_to(text, card, candidates, like.status)
         return links
 
-    def _owners(
-        self,
-        keyed: Iterable[tuple[str, str]],
-        type_: str | None,
-        scope: Scope,
-        read: Callable[[str], list[Entry]],
-    ) -> Iterator[tuple[str, Entry]]:
+    def _owners(self, keyed: Keyed, type_: str | None, scope: Scope, read: Read) -> Owned:
         """Of texts with their keys, yield each plain name with the one entry that has it."""
-        resources, species, view = self._resources, scope.species, scope.view
-        index, need_rivals, terms = resources.index, self._need_rivals, resources.own_terms
-        is_minor, checks = index.is_minor(species), self._checks
+        index, terms, species, view = (
+            self._resources.index,
+            self._resources.own_terms,
+            scope.species,
+            scope.view,
+        )
+        need_rivals, checks, is_minor = self._need_rivals, self._checks, index.is_minor(species)
         for text, key in keyed:
             if key in need_rivals or (len(text) <= CASE_MATTERS and name_key(text) in need_rivals):
                 continue
             entries = view.entries(key, None) if is_minor else read(key)
             entry = entries[0] if len(entries) == 1 else _only_rival(entries, text, type_, species or HUMAN)
             if (
-                entry is None
-                or text not in entry.names
-                or entry.loose
-                or (type_ and entry.type != type_)
-                or not text.isascii()
-                or (len(key) < _SHORTEST_ALIAS and not _is_particular(text, key, entry, type_))
-                or (entry.type in self._paired and _has_counterpart(entry, view))
-                or (may_be_identifier(text) and identifiers.resolve(index, text, type_, True) is not None)
-                or (terms and terms.has_ruling(text))
+                entry is not None
+                and text in entry.names
+                and not entry.loose
+                and (type_ is None or entry.type == type_)
+                and (len(key) >= _SHORTEST_ALIAS or _is_particular(text, key, entry, type_))
+                and (entry.type not in checks or checks[entry.type](text, entry, entries, species))
+                and not (entry.type in self._paired and _has_counterpart(entry, view))
+                and not (may_be_identifier(text) and resolve(index, text, type_, numbers=True) is not None)
+                and not (terms and terms.has_ruling(text))
             ):
-                continue
-            if entry.type not in checks or checks[entry.type](text, entry, entries, species):
                 yield text, entry
 
 

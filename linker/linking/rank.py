@@ -12,7 +12,7 @@ from linker.linking.features import FEATURES, matrix
 from linker.linking.hits import FIRST_GUESS, Form
 from linker.linking.model import Model
 from linker.linking.resources import Cache
-from linker.linking.trees import Forest
+from linker.models.trees import Forest
 
 _MOST_REMEMBERED = 100_000
 

@@ -50,7 +50,8 @@ class Rules:
 
     # retrieve
 
-    def is_plain(self, text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+    @staticmethod
+    def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
         """Whether the one entry of this kind that has a name is safe to take without its rivals."""
         return True
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from linker.linking.trees import Forest
+from linker.models.trees import Forest
 from linker.relations.features import Rows, pair_rows
 from linker.relations.linear import FirstStage, Floats, Leads
 from linker.relations.model import Head, SetModel

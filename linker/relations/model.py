@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from linker.data import DICTIONARIES
 from linker.errors import InputError
-from linker.linking.model import ModelFile, load_model
-from linker.linking.trees import Tree
+from linker.models.files import ModelFile, load_model
+from linker.models.trees import Tree
 
 RELATIONS_FORMAT = 1
 """A change to the cues, the wording or the features needs a new one."""

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from linker.linking.model import ModelFile, load_model
+from linker.models.files import ModelFile, load_model
 from linker.tagging import SHIPPED_TAGGER as SHIPPED_TAGGER
 
 TAGGER_FORMAT = 1

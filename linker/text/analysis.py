@@ -52,7 +52,7 @@ class Analysis:
 
     @cached_property
     def variants(self) -> list[Span]:
-        """A doubtful form counts only in a text about variation, so a long one is read a stretch at a time."""
+        """A doubtful form counts only in a text about variation, so a long one is read in stretches."""
         from linker.text.variants import find_variants  # only variants pay for their grammar
 
         cuts = [0]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from linker.extras import needing
 from linker.linking.features import FEATURES
-from linker.linking.trees import MOST_LEAVES, Forest, Tree
+from linker.models.trees import MOST_LEAVES, Forest, Tree
 from linker.training.examples import Example
 
 Floats = NDArray[np.float64]
@@ -32,7 +32,7 @@ _FOR = (
 _AGAINST = "own_quality other_quality quality_gap popularity_gap missing extra needed learned_without_id"
 _SETTINGS = {
     "num_leaves": MOST_LEAVES,
-    "learning_rate": float(__import__("os").environ.get("LR", 0.11)),
+    "learning_rate": 0.16,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 3,
     "lambda_l2": 10,

@@ -14,7 +14,7 @@ from linker.linking.features import FEATURES, matrix
 from linker.linking.model import MODEL_FORMAT, UNTRAINED, Lexicon, Model
 from linker.linking.rank import columns_of
 from linker.linking.resources import Resources
-from linker.linking.trees import Tree
+from linker.models.trees import Tree
 from linker.training.boosting import fit_trees
 from linker.training.dictionary_examples import dictionary_examples, sample_concepts
 from linker.training.examples import Example, corpus_examples
@@ -23,7 +23,7 @@ from linker.training.lexicon import Counting, Swaps
 
 _FOLDS = 6
 _CONCEPTS_PER_STRATUM = 2_400
-_ROUNDS = int(__import__("os").environ.get("ROUNDS", 280))
+_ROUNDS = 180
 _OTHERS = 7
 _FURTHER_ROUNDS = 30
 

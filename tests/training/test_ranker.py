@@ -2,7 +2,8 @@ import pytest
 
 from linker import Document, Linker, Mention
 from linker.errors import InputError
-from linker.linking.model import load_ranker, save_model
+from linker.linking.model import load_ranker
+from linker.models.files import save_model
 from linker.training.ranker import train_ranker
 
 ASPIRIN = ("MESH:D001241",)

@@ -6,7 +6,7 @@ import pytest
 from linker import Document, Linker, Mention
 from linker.concept import Concept
 from linker.index.progress import Progress
-from linker.linking.model import save_model
+from linker.models.files import save_model
 from linker.tagging.chain import step_weights
 from linker.tagging.model import SHIPPED_TAGGER, load_tagger
 from linker.tagging.names import Names

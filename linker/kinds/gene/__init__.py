@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from linker.index.layout import Entry
 from linker.kinds.gene import families, names, rice, species, symbols
 from linker.kinds.gene.homologs import Homologs
 from linker.linking.batch import Query, Scope, Search
@@ -30,8 +29,7 @@ class GeneRules(Rules):
     def listed(self, query: Query) -> list[str]:
         return symbols.listed(query)
 
-    def is_plain(self, text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
-        return symbols.is_plain(text, entry, entries, species)
+    is_plain = staticmethod(symbols.is_plain)
 
     def needs_loose_key(self, search: Search) -> bool:
         return len(search.key) <= rewrites.LONGEST_SYMBOL  # a symbol has many spellings

@@ -8,7 +8,7 @@ from linker.concept import FAMILY, Term
 from linker.index.layout import Card, NameKind
 from linker.index.traits import FAMILY_STANDING
 from linker.kinds.table import GENE
-from linker.link import Family, Link
+from linker.link import Family, Link, Status
 from linker.linking.batch import Candidate, Query
 from linker.linking.evidence.neighbours import Neighbours, singular_key
 from linker.linking.hits import Form, Hit, Level, Route, guess, quality
@@ -21,12 +21,8 @@ _OWN_SYMBOL = quality(Route.NAME, Level.SAME_KEY, NameKind.PREFERRED)
 
 def opened(hits: list[Hit], resources: Resources) -> tuple[list[Hit], Hit | None]:
     """Replace the family that a name matches best with its best-known members."""
-    families = [
-        h
-        for h in hits
-        if not h.entry.species and h.entry.type == GENE and h.entry.standing == FAMILY_STANDING
-    ]
-    if not families:
+    groups = (hit for hit in hits if not hit.entry.species and hit.entry.type == GENE)
+    if not (families := [hit for hit in groups if hit.entry.standing == FAMILY_STANDING]):
         return hits, None
     hits = [hit for hit in hits if hit.entry.species or hit not in families]
     best = min(families, key=lambda hit: (hit.quality, hit.entry.id))
@@ -66,15 +62,12 @@ def name_family(query: Query, resources: Resources) -> None:
     card = resources.card(named.entry.id)
     if link.ids and not _means_family(query.candidates[0], named, card, resources):
         return
-    family = _family(card, resources)
     if scope.options.families and not query.refusal:
         share = sum(c.score for c in link.candidates if _is_member(c.id, c.homolog_group, card, resources))
         if (score := max(link.score, round(min(1.0, share), 4))) >= scope.threshold:
-            query.link = Link(
-                link.text, (card.id,), card.name, GENE, score, "ambiguous", link.candidates, family=family
-            )
-            return
-    query.link = replace(link, family=family, type=GENE, status="ambiguous" if link.ids else "none")
+            link = Link(link.text, (card.id,), card.name, GENE, score, "ambiguous", link.candidates)
+    status: Status = "ambiguous" if link.ids else "none"
+    query.link = replace(link, family=_family(card, resources), type=GENE, status=status)
 
 
 def _means_family(best: Candidate, named: Hit, family: Card, resources: Resources) -> bool:
@@ -83,13 +76,10 @@ def _means_family(best: Candidate, named: Hit, family: Card, resources: Resource
         return False
     if hit.route > Route.LAST_IN_DICTIONARY:
         return True
-    is_symbol = (
-        hit.entry.kind <= NameKind.SYNONYM and hit.entry.group == gene.group and hit.level < Level.LOOSE
-    )
+    is_symbol = hit.entry.kind <= NameKind.SYNONYM and hit.level < Level.LOOSE
     # A fly's only `Akt` does not make the name specific in a species that has three.
-    if is_symbol and (
-        best.form or (hit.entry.id == gene.id and hit.quality <= named.quality + _NEARLY_AS_GOOD)
-    ):
+    is_specific = best.form or (best.is_named and hit.quality <= named.quality + _NEARLY_AS_GOOD)
+    if is_symbol and is_specific and hit.entry.group == gene.group:
         return False
     return hit.quality >= named.quality or _is_member(gene.id, gene.group, family, resources)
 

@@ -43,9 +43,8 @@ class Homologs:
             if namesake := self._namesakes(named).get(species):
                 return [namesake]
         # The symbol of one of several paralogs is not a name of the others.
-        if not gene.group or (
-            len(group.get(gene.species, ())) > 1 and gene.species in VERTEBRATES and not gene.kind
-        ):
+        has_paralogs = len(group.get(gene.species, ())) > 1
+        if not gene.group or (has_paralogs and gene.species in VERTEBRATES and not gene.kind):
             return []
         ids = index.homologs(gene.group, species)[:_MOST_HOMOLOGS]
         return [entry for id_ in ids if (entry := self._resources.entry(id_))]

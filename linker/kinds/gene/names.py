@@ -14,9 +14,7 @@ from linker.text.keys import stem, strict_key, words
 
 def revise_exact(search: Search) -> None:
     if micrornas := _micrornas(search):  # `MIR16` is also an alias of a protein's gene
-        kept = [
-            hit for hit in search.hits if hit.entry.standing == RNA_STANDING or hit.route == Route.LEARNED
-        ]
+        kept = [h for h in search.hits if h.entry.standing == RNA_STANDING or h.route == Route.LEARNED]
         search.hits, search.is_settled = kept + micrornas, True
     elif search.is_settled and " " in search.text and all(map(_is_far_and_weak, search.hits)):
         search.is_settled, search.may_guess, search.likely_type = False, False, GENE

@@ -1,4 +1,4 @@
-"""Keeping rice genes to texts about rice. Their symbols are short and word-like: `D1`, `SD1`, `GA`, `waxy`."""
+"""Keeping rice genes to texts about rice. Their symbols are short and word-like: `D1`, `SD1`, `waxy`."""
 
 import re
 from collections import Counter
@@ -28,14 +28,12 @@ def narrow(scope: Scope, resources: Resources) -> None:
     if not scope.document:
         scope.view = replace(scope.view, hidden_taxa=_HIDDEN)
         return
-    has_symbol = any(
-        _is_only_rice(name, scope.view) for name in set(_OWN_SYMBOL.findall(scope.document.text))
-    )
-    if scope.species or not (has_symbol or any(map(scope.document.lower.__contains__, _RICE_WORDS))):
+    text, lower = scope.document.text, scope.document.lower
+    has_symbol = any(_is_only_rice(name, scope.view) for name in set(_OWN_SYMBOL.findall(text)))
+    if scope.species or not (has_symbol or any(word in lower for word in _RICE_WORDS)):
         return
-    named = Counter(
-        clue.species for clue in species_evidence(replace(scope), resources).clues if clue.kind != HINT
-    )
+    clues = species_evidence(replace(scope), resources).clues  # of a copy, as the view may yet change
+    named = Counter(clue.species for clue in clues if clue.kind != HINT)
     rice = named.pop(RICE, 0)
     rivals = {species: count for species, count in named.items() if resources.taxa.is_host(species)}
     if has_symbol or rice > sum(count for species, count in rivals.items() if species not in _COMPANIONS):

@@ -45,48 +45,40 @@ def see_symbols(queries: Sequence[Query], resources: Resources) -> None:
 
 def add_genes(query: Query, homologs: Homologs, resources: Resources) -> None:
     if not (senses := _gene_senses(query)):
-        return
-    scope, genes = query.scope, None
-    species = scope.species
-    if not species and not scope.document:
-        species = query.attached or _species_of_name(query, senses)
-    elif not species:
-        evidence = species_evidence(scope, resources)
-        foreign = evidence.without_genes(query.attached)
-        if foreign or query.attached or not (species := _own_species(senses, evidence.indexed)):
-            genes, is_unclear = _likely_genes(query, senses, evidence, homologs)
-            if foreign or is_unclear:
-                _bar(query, genes, Reason.NO_GENES if foreign else Reason.MANY_SPECIES)
-            species = foreign
-    if genes is None:
-        genes = _genes_of(species, query, senses, homologs, resources)
-    query.candidates, query.species = query.candidates + genes, species
+        return None
+    if query.scope.species or not query.scope.document:
+        query.species = query.scope.species or query.attached or _species_of_name(query, senses)
+        return _add_of_species(query, senses, homologs, resources)
+    evidence = species_evidence(query.scope, resources)
+    foreign = evidence.without_genes(query.attached)
+    query.species = foreign or (0 if query.attached else _own_species(senses, evidence.indexed))
+    if query.species and not foreign:
+        return _add_of_species(query, senses, homologs, resources)
+    genes, is_unclear = _likely_genes(query, senses, evidence, homologs)
+    return _add(query, genes, Reason.NO_GENES if foreign else Reason.MANY_SPECIES if is_unclear else None)
 
 
 def _gene_senses(query: Query) -> list[Sense]:
     return [sense for sense in query.senses if sense.best.entry.species]
 
 
-def _genes_of(
-    species: int, query: Query, senses: list[Sense], homologs: Homologs, resources: Resources
-) -> list[Candidate]:
-    """Return the genes of a species that is not in doubt. If it has none, show another's but bar them."""
-    features = certain_species(species)
-    for shown in (species, senses[0].best.entry.species):
-        by_sense = homologs.genes_in(shown, senses, query)
-        if genes := [gene.with_features(features) for of_sense in by_sense for gene in of_sense]:
-            break
-    if shown != species:
-        _bar(query, genes, Reason.NOT_IN_SPECIES if species in resources.taxa.with_genes else Reason.NO_GENES)
-    return genes
+def _add_of_species(query: Query, senses: list[Sense], homologs: Homologs, resources: Resources) -> None:
+    """The species is not in doubt. If it has no such gene, another's are shown."""
+    by_sense, refusal = homologs.genes_in(query.species, senses, query), None
+    if not any(by_sense):
+        by_sense = homologs.genes_in(senses[0].best.entry.species, senses, query)
+        refusal = Reason.NOT_IN_SPECIES if query.species in resources.taxa.with_genes else Reason.NO_GENES
+    features = certain_species(query.species)
+    _add(query, [gene.with_features(features) for genes in by_sense for gene in genes], refusal)
 
 
-def _bar(query: Query, genes: list[Candidate], reason: Reason) -> None:
-    """Show genes without linking them. A candidate of another kind may still be linked."""
-    for gene in genes:
+def _add(query: Query, genes: list[Candidate], refusal: Reason | None) -> None:
+    """Refused genes are shown and not linked, though a candidate of another kind may be."""
+    for gene in genes if refusal else ():
         gene.is_barred = True
     if not query.candidates:
-        query.refusal = query.refusal or reason
+        query.refusal = query.refusal or refusal
+    query.candidates = query.candidates + genes
 
 
 def _likely_genes(
@@ -97,9 +89,7 @@ def _likely_genes(
     focus = evidence.indexed[0] if evidence.indexed else HUMAN
     in_focus = homologs.genes_in(focus, senses, query)
     named = [query.attached, prefixed, *evidence.indexed]
-    by_species = {
-        species: homologs.genes_in(species, senses, query) for species in (*named, focus) if species
-    }
+    by_species = {each: homologs.genes_in(each, senses, query) for each in (*named, focus) if each}
     # A species that the text does not name is hardly ever meant for any but the likeliest sense.
     spelled = _spelled_as_in(senses)
     unnamed = [HUMAN] if evidence.has_named else [HUMAN, MOUSE]
@@ -143,9 +133,8 @@ def _species_of_name(query: Query, senses: list[Sense]) -> int:
     human = [hit for hit in hits if hit.entry.species == HUMAN]
     if any(hit.route == Route.NAME and not hit.entry.kind and hit.level <= Level.SAME_KEY for hit in human):
         return HUMAN
-    spelled = [
-        h.entry.species for h in hits if h.is_preferred_name or (h.name == name and is_symbol_of_record(h))
-    ]
+    official = [h for h in hits if h.is_preferred_name or (h.name == name and is_symbol_of_record(h))]
+    spelled = [hit.entry.species for hit in official]
     # `p53` and `Nrf2` are everyday names of human genes, whatever a fly's gene is called.
     if human and MOUSE not in spelled:
         return HUMAN

@@ -7,15 +7,15 @@ from linker.index import identifiers
 from linker.index.layout import HUMAN, Entry, NameKind
 from linker.index.species_words import MAMMALS
 from linker.index.traits import FAMILY_STANDING, RNA_STANDING
-from linker.kinds.gene import damage
 from linker.kinds.table import GENE
 from linker.linking import explain
 from linker.linking.batch import Candidate, Query
 from linker.linking.decide import favour
 from linker.linking.explain import Reason
 from linker.linking.hits import Hit, Level, Route
-from linker.linking.prepare import entries
+from linker.linking.prepare.entries import split
 from linker.linking.resources import Resources
+from linker.text import spreadsheet_damage as damage
 from linker.text.composites import split_composite
 from linker.text.keys import strict_key
 from linker.text.rewrites import has_serial_number, microrna_symbols
@@ -55,12 +55,12 @@ def _named(query: Query) -> list[Entry]:
 
 def listed(query: Query) -> list[str]:
     """Return the symbols in `DDR1 /// MIR4640` or `HBA1,HBA2`. `MMP-1, -2` is a composite."""
-    items = entries.split(query.name, _SEPARATOR) if query.type == GENE or "///" in query.name else []
+    items = split(query.name, _SEPARATOR) if query.type == GENE or "///" in query.name else []
     are_symbols = items and all(item[0].isalnum() and " " not in item for item in items)
     return items if are_symbols and ("//" in query.name or not split_composite(query.name)) else []
 
 
-def is_plain(text: str, entry: Entry, others: Sequence[Entry], species: int) -> bool:
+def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
     if entry.species != (species or HUMAN) and (species or not entry.species or not has_serial_number(text)):
         return False
     if entry.standing == FAMILY_STANDING or (entry.standing != RNA_STANDING and microrna_symbols(text)):
@@ -68,7 +68,7 @@ def is_plain(text: str, entry: Entry, others: Sequence[Entry], species: int) -> 
     if not entry.kind:
         return True
     # An alias here may be the official symbol of a gene elsewhere.
-    for other in others:
+    for other in entries:
         if other.type == GENE and not other.kind and (other.group != entry.group or text in other.names):
             return False
     return entry.kind == _SYNONYM or not split_composite(text)  # a description is one name, with any "and"
@@ -84,7 +84,7 @@ def official_owners(query: Query, resources: Resources) -> list[Candidate]:
     """Return the genes whose symbol a query is: as written, of record, once, or in another case."""
     if query.type != GENE and not all(candidate.entry.species for candidate in query.candidates):
         return []
-    own = [c for c in query.candidates if c.hit.entry.id == c.entry.id and c.hit.route == Route.NAME]
+    own = [c for c in query.candidates if c.is_named and c.hit.route == Route.NAME]
     owners = [c for c in own if c.hit.is_preferred_name] or [c for c in own if is_symbol_of_record(c.hit)]
     if not owners and not (query.family and query.family.level < Level.LOOSE):
         former = [c for c in own if _is_former_symbol(c.hit, resources)]
@@ -102,11 +102,13 @@ def official_owners(query: Query, resources: Resources) -> list[Candidate]:
     return owners
 
 
+def _is_alias_as_written(hit: Hit) -> bool:
+    return hit.route == Route.NAME and hit.level == Level.SAME and hit.entry.kind == NameKind.ALIAS
+
+
 def _is_former_symbol(hit: Hit, resources: Resources) -> bool:
     """Whether an alias was the gene's symbol until a character was added: `GBA`."""
-    if hit.level != Level.SAME or hit.entry.kind != NameKind.ALIAS:
-        return False
-    symbol = resources.card(hit.entry.id).name
+    symbol = resources.card(hit.entry.id).name if _is_alias_as_written(hit) else ""
     return any(symbol[:at] + symbol[at + 1 :] == hit.name for at in range(2, len(symbol)))
 
 
@@ -136,19 +138,9 @@ def _is_learned(candidate: Candidate, query: Query) -> bool:
 def _overlooked_alias(query: Query, best: Candidate, resources: Resources) -> Candidate | None:
     """The ranker may doubt `MARC2`, or prefer another species' gene, where just one gene has that alias."""
     is_linked = best.odds >= resources.default_threshold * (1 + sum(each.odds for each in query.candidates))
-    if (
-        query.type != GENE
-        or query.parts
-        or query.family
-        or (is_linked and best.hit.entry.id == best.entry.id)
-    ):
+    if query.type != GENE or query.parts or query.family or (is_linked and best.is_named):
         return None
-    owners = [
-        each
-        for each in query.candidates
-        if each.hit.entry is each.entry and each.entry.kind == NameKind.ALIAS
-        if each.hit.route == Route.NAME and each.hit.level == Level.SAME
-    ]
+    owners = [each for each in query.candidates if each.is_named and _is_alias_as_written(each.hit)]
     return owners[0] if len(owners) == 1 else None
 
 
@@ -157,13 +149,7 @@ def _is_spelled_alike(name: str, best: Candidate) -> bool:
     hit = best.hit
     if " " in name or (len(name) >= _SHORTEST_WORD and name.isalpha() and name[1:].islower()):
         return False
-    is_other_case = hit.level in (Level.OTHER_CASE, Level.SAME_KEY) and not (
-        name.isalpha() and name.istitle()
-    )
-    is_borrowed = (
-        is_other_case
-        and hit.entry.id != best.entry.id
-        and (not hit.entry.kind or hit.entry.species not in MAMMALS)
-    )
+    is_respelled = hit.level in (Level.OTHER_CASE, Level.SAME_KEY) and not (name.isalpha() and name.istitle())
+    is_borrowed = is_respelled and not best.is_named and not (hit.entry.kind and hit.entry.species in MAMMALS)
     is_plural = (name.isupper() or name.istitle()) and name.lower() == hit.name.lower() + "s"
     return is_borrowed or is_plural or hit.route >= Route.TYPO

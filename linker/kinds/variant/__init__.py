@@ -31,7 +31,8 @@ class VariantRules(Rules):
         variants = _variants(queries)
         return self._linker.gene_queries(variants, queries) if variants else []
 
-    def is_plain(self, text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+    @staticmethod
+    def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
         return False
 
     def link_together(self, queries: Sequence[Query]) -> None:

@@ -6,9 +6,9 @@ from itertools import pairwise
 from msgspec import Struct
 
 from linker.data import read_rows
-from linker.kinds.variant.forms import codon_of, effects, partial_key, shortenings, stand_together
 from linker.kinds.variant.records import Gene
 from linker.link import Variant
+from linker.text.variants.forms import codon_of, effects, partial_key, shortenings, stand_together
 from linker.text.variants.mentions import Written
 
 _MOST_AT_CODON = 40

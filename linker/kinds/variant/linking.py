@@ -10,12 +10,13 @@ from linker.index.layout import HUMAN, NameKind
 from linker.kinds.table import GENE, VARIANT
 from linker.kinds.variant.evidence import EVIDENCE, Found, join_forms, join_neighbours
 from linker.kinds.variant.records import Gene, Records
-from linker.link import Candidate, Link, Variant
+from linker.link import Candidate, Link, Status, Variant
 from linker.linking.batch import Query, Scope
 from linker.linking.explain import Reason
 from linker.linking.prepare import entries
 from linker.linking.resources import Resources
 from linker.text.analysis import Analysis, Span
+from linker.text.brackets import is_balanced
 from linker.text.keys import plain, strict_key
 from linker.text.variants import find_variants, parse_variant
 from linker.text.variants.mentions import split_mention
@@ -29,6 +30,7 @@ _NEAREST_GENES = 40
 _BESIDE = 3  # characters between a gene and a variant that is written onto it
 _LIKELY = 0.5  # a gene with this score counts, though the caller's threshold is higher
 PlacedGene = tuple[int, int, Gene]
+Forms = dict[object, Found]
 
 
 class VariantLinker:
@@ -41,11 +43,9 @@ class VariantLinker:
         written = split_mention(text)
         if not written.is_found or any(e.type != VARIANT for e in self._index.entries(strict_key(text))):
             return False
-        return (
-            self._names_a_gene(written.rest)
-            if written.rest
-            else bool(written.rs_number or find_variants(text))
-        )
+        if written.rest:
+            return self._names_a_gene(written.rest)
+        return bool(written.rs_number or find_variants(text))
 
     def listed(self, text: str) -> list[str]:
         """In `EGFR L858R; T790M`, a change with no gene of its own has the one before it."""
@@ -54,11 +54,7 @@ class VariantLinker:
             gene = split_mention(item).rest or gene
             items[place] = f"{gene} {item}" if gene and _CHANGE(item) else item
         # In `BRAF, V600E` the gene is no item, and in `(c.35G>A, p.G12D)` both are one change.
-        return (
-            items
-            if items and split_mention(items[0]).is_found and items[0].count("(") == items[0].count(")")
-            else []
-        )
+        return items if items and split_mention(items[0]).is_found and is_balanced(items[0]) else []
 
     def gene_queries(self, variants: Sequence[Query], queries: Sequence[Query]) -> list[Query]:
         """Ask for the genes that the variants name, and for the symbols of a text that marks no gene."""
@@ -69,10 +65,7 @@ class VariantLinker:
             for start, end in _outside(self._symbols(text), taken):
                 places.setdefault(text[start:end], []).append((start, end))
         species = 0 if scope.document else HUMAN  # whatever the spelling, as dbSNP has no others
-        return [
-            Query(name, GENE, scope, scope.view, spans, species, is_aside=True)
-            for name, spans in places.items()
-        ]
+        return [Query(n, GENE, scope, scope.view, at, species, is_aside=True) for n, at in places.items()]
 
     def _gene_name(self, mention: str) -> str:
         rest = plain(split_mention(mention).rest)
@@ -86,20 +79,14 @@ class VariantLinker:
     def _symbols(self, text: str) -> Iterator[Span]:
         """Ordinary words are no symbols."""
         for found in _SYMBOL.finditer(text):
-            word = found[0]
-            if (
-                len(word) > 2
-                and not (word.isalpha() and word[1:].islower())
-                and self._names_a_gene(word, NameKind.ALIAS)
-            ):
+            is_word = len(found[0]) < 3 or (found[0].isalpha() and found[0][1:].islower())
+            if not is_word and self._names_a_gene(found[0], NameKind.ALIAS):
                 yield found.span()
 
     def link(self, variants: Sequence[Query], queries: Sequence[Query]) -> None:
         """Give each variant its link. The other queries of their scope have theirs."""
         scope = variants[0].scope
-        named = {
-            query.text: genes[0] for query in queries if query.is_aside and (genes := self._genes_of(query))
-        }
+        named = {each.text: genes[0] for each in queries if each.is_aside and (genes := self._genes_of(each))}
         if not scope.document:
             for query in variants:
                 found = self._read(query.text, (0, 0), named.get(self._gene_name(query.text)), [], {})
@@ -107,14 +94,13 @@ class VariantLinker:
             return
         text, spans = scope.document.text, sorted({query.spans[0] for query in variants})
         placed = self._placed_genes(queries, spans)
-        by_form: dict[object, Found] = {}
+        by_form: Forms = {}
         by_span = {}
         # The text may give an rs number or another form that the caller did not mark.
         for span in sorted(spans + _outside(scope.document.variants, spans)):
             mention, (attached, near) = text[span[0] : span[1]], _near(scope.document, span, placed)
-            by_span[span] = self._read(
-                mention, span, named.get(self._gene_name(mention)) or attached, near, by_form
-            )
+            given = named.get(self._gene_name(mention)) or attached
+            by_span[span] = self._read(mention, span, given, near, by_form)
         join_neighbours(text, by_span)
         join_forms(list(by_form.values()))
         for query in variants:
@@ -130,15 +116,11 @@ class VariantLinker:
         for asides in (False, True):
             linked = [(query, self._genes_of(query)) for query in queries if query.is_aside == asides]
             spans = {query: _outside(query.spans, variants) if asides else query.spans for query, _ in linked}
-            if placed := [
-                (*span, gene) for query, genes in linked for gene in genes for span in spans[query]
-            ]:
+            if placed := [(*at, gene) for query, genes in linked for gene in genes for at in spans[query]]:
                 break
         return sorted(placed, key=lambda gene: gene[0])
 
-    def _read(
-        self, mention: str, span: Span, given: Gene | None, near: list[Gene], by_form: dict[object, Found]
-    ) -> Found:
+    def _read(self, mention: str, span: Span, given: Gene | None, near: list[Gene], by_form: Forms) -> Found:
         """Return what is known of a mention, which it shares with those of the same change and gene."""
         written = split_mention(mention)
         variant = written.changes[0][1] if written.changes else Variant()
@@ -191,9 +173,8 @@ def _link(text: str, found: Found, scope: Scope) -> Link:
         return replace(link, status="ambiguous", reason=Reason.SEVERAL_RECORDS.words())
     if best.score < scope.threshold:
         return replace(link, reason=Reason.BELOW_THRESHOLD.words(threshold=scope.threshold))
-    return replace(
-        link, ids=(best.id,), name=best.name, status="exact" if found.written.rs_number else "alias"
-    )
+    status: Status = "exact" if found.written.rs_number else "alias"
+    return replace(link, ids=(best.id,), name=best.name, status=status)
 
 
 def _why_not(found: Found) -> Reason:

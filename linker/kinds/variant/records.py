@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from linker.data import read_rows
 from linker.index.layout import HUMAN
 from linker.kinds.table import VARIANT
-from linker.kinds.variant.forms import codon_of, effects
 from linker.link import Variant
 from linker.linking.resources import Resources
 from linker.text.keys import strict_key
 from linker.text.variants import parse_variant
+from linker.text.variants.forms import codon_of, effects
 from linker.text.variants.residues import three_letters
 
 _LETTERS_ONLY = re.compile(r"[ACGT]\d{1,4}[ACGT]")
@@ -45,7 +45,7 @@ class Records:
         return Gene(id_, card.name, self._index.species_of(card.species) == HUMAN)
 
     def gene_of_record(self, symbol: str) -> Gene | None:
-        """Records name their gene by its official symbol, or by a former one if they are older than the index."""
+        """A record names its gene by the official symbol, or by a former one if it is old."""
         named = [
             e for e in self._index.entries(strict_key(symbol)) if e.species == HUMAN and symbol in e.names
         ]

@@ -43,31 +43,18 @@ class Neighbours:
 
 
 def add_neighbours(batch: Batch, resources: Resources) -> list[Query]:
-    """Add other mentions to the forms of those that are unknown or short. Return the queries that gained any."""
+    """Add other mentions to the forms of those that are unknown or short. Return those that gained any."""
     changed = []
-    for scope, queries in batch.by_scope():
-        for neighbours in _by_type(queries) if scope.document and len(queries) > 1 else ():
-            for query in neighbours.preceding if neighbours.searches else ():
-                had = {(form.form, form.name) for form in query.forms}
-                found = sorted(
-                    (form, name) for name, form in _stands_for(query, neighbours, resources).items()
-                )
-                new = [
-                    Query(
-                        name,
-                        query.type,
-                        scope,
-                        query.view,
-                        form=form,
-                        name=name,
-                        search=neighbours.searches[name],
-                    )
-                    for form, name in found
-                    if name != query.name and (form, name) not in had
-                ]
-                if new:
-                    query.forms = [*query.forms, *new]
-                    changed.append(query)
+    documents = (queries for scope, queries in batch.by_scope() if scope.document and len(queries) > 1)
+    for neighbours in [each for queries in documents for each in _by_type(queries) if each.searches]:
+        for query in neighbours.preceding:
+            found = {(form, name) for name, form in _stands_for(query, neighbours, resources).items()}
+            found -= {(each.form, each.name) for each in query.forms}
+            if new := [
+                query.in_form(n, f, neighbours.searches[n]) for f, n in sorted(found) if n != query.name
+            ]:
+                query.forms = [*query.forms, *new]
+                changed.append(query)
     return changed
 
 

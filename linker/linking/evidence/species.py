@@ -13,6 +13,7 @@ from linker.index.species_words import HINT, NAMED, PERSON
 from linker.linking.batch import Scope
 from linker.linking.features import ORGANISM_CODES, OTHER_ORGANISM, OfSpecies, OfSpeciesNearby, packed
 from linker.linking.resources import Resources
+from linker.linking.view import View
 from linker.text.analysis import Analysis, Span
 from linker.text.sentences import sentence_end
 
@@ -40,10 +41,8 @@ class Clue(Struct, gc=False, order=True):
 def certain_species(species: int) -> bytes:
     """Return the features of a species that is not in doubt: as if it stood before the mention."""
     organism = ORGANISM_CODES.get(species, OTHER_ORGANISM)
-    whole = OfSpecies(
-        organism, named=3, in_title=True, share=10, place=1, organisms=1, symbol_share=10, late=10
-    )
-    whole.leaning = _NO_LEANING + 2
+    whole = OfSpecies(organism, named=3, in_title=True, share=10, place=1, organisms=1)
+    whole.symbol_share, whole.late, whole.leaning = 10, 10, _NO_LEANING + 2
     return packed(whole) + packed(OfSpeciesNearby(attached=_NAMED_BEFORE, in_sentence=4, precedes=4))
 
 
@@ -57,8 +56,7 @@ def species_evidence(scope: Scope, resources: Resources) -> "SpeciesEvidence":
             if clue.start >= end and clue.species:
                 clues.append(clue)
             end = max(end, clue.end)
-        with_genes = resources.taxa.with_genes - scope.view.hidden_taxa
-        scope.species_evidence = SpeciesEvidence(scope.document, clues, with_genes, resources)
+        scope.species_evidence = SpeciesEvidence(scope.document, clues, scope.view, resources)
     return scope.species_evidence
 
 
@@ -83,10 +81,9 @@ def _title_end(document: Analysis) -> int:
 class SpeciesEvidence:
     """The species of one document, as features for its gene mentions."""
 
-    def __init__(
-        self, document: Analysis, clues: list[Clue], with_genes: frozenset[int], resources: Resources
-    ) -> None:
-        self.clues, self._document, self._with_genes = clues, document, with_genes
+    def __init__(self, document: Analysis, clues: list[Clue], view: View, resources: Resources) -> None:
+        self.clues, self._document = clues, document
+        self._with_genes = with_genes = resources.taxa.with_genes - view.hidden_taxa
         self._is_host = resources.taxa.is_host
         self._leaning = _leaning(document.text, resources.lexicon.leanings)
         # The first sentences of an abstract give the background, which is often another species'.

@@ -3,25 +3,24 @@
 from linker.index import identifiers
 from linker.index.own_terms import EVERY_CONCEPT
 from linker.kinds.table import kind_of
-from linker.linking.batch import Batch, Query
+from linker.linking.batch import Batch, Query, Scope
 from linker.linking.explain import Reason
 from linker.linking.options import LONGEST_MENTION
+from linker.linking.plain import PlainNames
 from linker.linking.prepare import entries
 from linker.linking.prepare.abbreviations import Definitions
-from linker.linking.prepare.cleaning import is_missing, unwrapped
 from linker.linking.prepare.composites import splits_of
 from linker.linking.prepare.spans import type_by_form
 from linker.linking.resources import Resources
+from linker.text.cells import is_missing, unwrapped
 from linker.text.denials import is_denied
 from linker.text.keys import plain
 
 
-def prepare(batch: Batch, resources: Resources) -> None:
+def prepare(batch: Batch, resources: Resources, plain_names: PlainNames) -> None:
     prepared: list[Query] = []
     for scope, mentions in batch.by_scope():
-        reader = _Reader(
-            resources, Definitions(scope.document, scope.mentions, resources) if scope.document else None
-        )
+        reader = _Reader(resources, scope, plain_names)
         queries = reader.read_all(mentions)
         asides = [query for rules in resources.rules[None] for query in rules.asides(queries)]
         prepared += queries + reader.read_all(asides)
@@ -31,9 +30,9 @@ def prepare(batch: Batch, resources: Resources) -> None:
 class _Reader:
     """Reads the queries of one scope."""
 
-    def __init__(self, resources: Resources, definitions: Definitions | None) -> None:
-        self._resources = resources
-        self._definitions = definitions
+    def __init__(self, resources: Resources, scope: Scope, plain_names: PlainNames) -> None:
+        self._resources, self._plain_names = resources, plain_names
+        self._definitions = scope.document and Definitions(scope.document, scope.mentions, resources)
 
     def read_all(self, queries: list[Query]) -> list[Query]:
         """Return the queries, each after the items that it lists."""
@@ -47,6 +46,8 @@ class _Reader:
         if len(query.text) > LONGEST_MENTION:
             query.refusal = Reason.TOO_LONG
             return
+        if not self._definitions and self._plain_names.settle(query, query.text):
+            return
         query.name = query.text if self._definitions else plain(unwrapped(query.text))
         terms = self._resources.own_terms
         if terms and terms.bars(query.name, EVERY_CONCEPT):
@@ -56,9 +57,11 @@ class _Reader:
             self._read_name(query, may_split)
         if self._definitions and query.name:
             query.forms = self._definitions.forms(query)
+        elif query.name not in ("", query.text) and not (query.refusal or query.splits):
+            self._plain_names.settle(query, query.name)
 
     def _is_own(self, query: Query) -> bool:
-        """A user's name is a name, whatever else it looks like. But "no aspirin" is not their `NO-aspirin`."""
+        """A user's name is a name, whatever it looks like. But "no aspirin" is not their `NO-aspirin`."""
         terms, entry, name = self._resources.own_terms, self._resources.entry, query.name
         claims = terms.claims(name) if terms else ()
         claimed = (entry(id_) for id_, own in claims if own.lower() == name.lower() or not is_denied(name))
@@ -83,7 +86,7 @@ class _Reader:
             query.name = ""
 
     def _take_apart(self, query: Query, may_split: bool) -> None:
-        """Read a text that may be more than one name: a list, an entry with its dose, a denial, a composite."""
+        """Read what may be more than one name: a list, an entry with its dose, a denial, a composite."""
         resources, is_ranked = self._resources, kind_of(query.type).is_ranked
         is_name = is_ranked and entries.is_name(query.name, query.type, query.view, resources.lexicon)
         if may_split and not is_name and (items := entries.listed(query, resources)):

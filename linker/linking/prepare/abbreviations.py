@@ -51,16 +51,8 @@ class Definitions:
 
     def forms(self, query: Query) -> list[Query]:
         """Return a further query for each text that stands for a query's name, surest first."""
-        name = query.name
-        forms = (
-            dict.fromkeys(self.long_forms(name), Form.DEFINED) if name in self._long else self._likely(query)
-        )
-        scope, view = query.scope, query.view
-        return [
-            Query(text, query.type, scope, view, form=f, name=text)
-            for text, f in forms.items()
-            if text != name
-        ]
+        forms = dict.fromkeys(self.long_forms(query.name), Form.DEFINED) or self._likely(query)
+        return [query.in_form(text, form) for text, form in forms.items() if text != query.name]
 
     def _likely(self, query: Query) -> dict[str, int]:
         name = query.name

@@ -65,6 +65,4 @@ def _best_split(query: Query) -> list[Query]:
     composites = [s for s in query.splits if not isinstance(s, _WeakList) and not any(p.refusal for p in s)]
     if not composites or (query.search and query.search.is_known):
         return []
-    return max(
-        composites[:_LIKELIEST_SPLITS], key=lambda split: sum(part.is_found for part in split) / len(split)
-    )
+    return max(composites[:_LIKELIEST_SPLITS], key=lambda parts: sum(p.is_found for p in parts) / len(parts))

@@ -6,9 +6,9 @@ from linker.kinds.table import kind_of
 from linker.linking import explain
 from linker.linking.batch import Query
 from linker.linking.model import Lexicon, name_key
-from linker.linking.prepare.cleaning import value_of
 from linker.linking.resources import Resources
 from linker.linking.view import View
+from linker.text.cells import value_of
 
 MOST_LISTED = 100
 LONGEST_ENTRY = 300
@@ -22,9 +22,7 @@ def is_name(text: str, type_: str | None, view: View, lexicon: Lexicon) -> bool:
     if "?" in text or text[:3] in ("no ", "No "):  # keys drop the question mark, and `NO-aspirin` is a drug
         return any(text.lower() in map(str.lower, entry.names) for entry in view.named(text, type_))
     learned = lexicon.names.get(name_key(text), ())
-    return any(id_ and type_ in (None, its_type) for its_type, id_, _ in learned) or bool(
-        view.named(text, type_)
-    )
+    return bool([id_ for its, id_, _ in learned if id_ and type_ in (None, its)] or view.named(text, type_))
 
 
 def listed(query: Query, resources: Resources) -> list[str]:
@@ -48,9 +46,8 @@ def drop_extras(query: Query, resources: Resources) -> bool:
     Failing that, a query with a type is searched in its shortest form.
     """
     forms: list[str] = []
-    for type_ in (
-        ([query.type] if query.type else resources.types) if len(query.name) <= LONGEST_ENTRY else ()
-    ):
+    types = [query.type] if query.type else resources.types
+    for type_ in types if len(query.name) <= LONGEST_ENTRY else ():
         forms = [form for rules in resources.rules[type_] for form in rules.shorter_forms(query.name)]
         if name := next((f for f in forms if is_name(f, type_, query.view, resources.lexicon)), ""):
             query.name, query.type, query.note = name, type_, explain.read_as(name)

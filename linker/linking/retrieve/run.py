@@ -1,4 +1,4 @@
-"""Running the retrievers. Each sees only the searches that are still unsettled, and each distinct one once."""
+"""Running the retrievers. Each sees the distinct searches of a batch that are still unsettled."""
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain

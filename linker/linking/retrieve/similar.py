@@ -42,10 +42,11 @@ def _completed(search: Search, type_: str) -> list[Hit]:
 
 def _reworded(search: Search, phrase: Phrase, resources: Resources) -> list[Hit]:
     type_, hits = phrase.type, []
-    for wording, name in phrase.closest_in_index():
+    in_index, learned = phrase.closest()
+    for wording, name in in_index:
         entries = search.view.entries(key_of_words(name), type_)
         hits += [guess(entry, type_, Route.PHRASE, entry.names[0], wording) for entry in entries]
-    for wording, name in phrase.closest_learned():
+    for wording, name in learned:
         entries = learned_entries(key_of_words(name), type_, resources)
         hits += [guess(entry, type_, Route.LEARNED_PHRASE, " ".join(name), wording) for entry in entries]
     return hits

@@ -17,10 +17,8 @@ def trimmed_names(search: Search, resources: Resources) -> None:
     text = search.text
     search.likely_type = type_ = search.type or search.likely_type or rewrites.type_of_head(text)
     # A far species' official symbol is what it says, though it may also be `hGR` for a human's `GR`.
-    is_meant = any(
-        hit.is_preferred_name or (hit.level == Level.SAME and len(text) >= _SHORTEST_MEANT)
-        for hit in search.hits
-    )
+    is_long = len(text) >= _SHORTEST_MEANT
+    is_meant = any(hit.is_preferred_name or (is_long and hit.level == Level.SAME) for hit in search.hits)
     trimmed = list(rewrites.trimmed(text, type_)) if type_ else []
     search.bare = trimmed[-1] if trimmed else text
     search.is_settled = _try_rewrites(search, trimmed, resources)
@@ -39,9 +37,7 @@ def _try_rewrites(search: Search, trimmed: list[str], resources: Resources) -> b
     others = rewrites.singular_acronym(text)
     others += [other for rules in resources.rules[type_] for other in rules.spellings(search)]
     found += [try_form(search, form, type_, Route.TRIMMED, resources) for form in others]
-    found += [
-        try_form(search, form, type_, Route.NAME, resources) for form in rewrites.without_thousands(text)
-    ]
+    found += [try_form(search, f, type_, Route.NAME, resources) for f in rewrites.without_thousands(text)]
     found.append(any(try_form(search, form, type_, Route.TRIMMED, resources) for form in trimmed))
     for each in RANKED_TYPES if type_ is None and not text.isalnum() else ():
         forms = rewrites.trimmed(text, each)
@@ -75,8 +71,6 @@ def try_form(search: Search, form: str, type_: str | None, route: int, resources
 
 def qualified(hits: list[Hit], text: str, resources: Resources) -> list[Hit]:
     """Keep the genes that are what is said: "CB1 receptor" is CB1, but "IL-6 receptor" is not IL-6."""
-    if not (hits and (wanted := set(map(stem, rewrites.qualifiers(text))))):
+    if not (hits and (said := set(map(stem, rewrites.qualifiers(text))))):
         return hits
-    return [
-        h for h in hits if not h.entry.species or resources.count_in_names(wanted, h.entry.id) == len(wanted)
-    ]
+    return [h for h in hits if not h.entry.species or resources.count_in_names(said, h.entry.id) == len(said)]

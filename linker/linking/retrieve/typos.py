@@ -31,9 +31,7 @@ def _nearest(search: Search) -> tuple[list[Hit], bool]:
         return [], False
     digits = "".join(rewrites.numbers(key))
     near = [pair for pair in spellings.near_keys(index, key) if "".join(rewrites.numbers(pair[0])) == digits]
-    if not near or any(
-        not e.loose and text.lower() in map(str.lower, e.names) for e in search.view.read(key)
-    ):
+    if not near or any(text.lower() in map(str.lower, e.names) for e in search.view.read(key)):
         return [], False  # "aspirin" is no slip for the gene "asporin"
     # A mention made of real words is more likely another name than a slip.
     real_words = all(map(index.is_word, words(text)))
@@ -54,11 +52,9 @@ def _hits(search: Search, near_key: str, edits: int, real_words: bool) -> list[H
     names = {entry.names[0] for entry in entries}
     slips = {name for name in names if same_numbers and rewrites.is_typo_of(search.text, name)}
     for entry in entries:
-        is_look_alike = entry.names[0] not in slips
+        is_look_alike, similarity = entry.names[0] not in slips, 100 - 100 * edits // len(key)
         # A typo has no words to weigh, so it fills the same features with what says most about it.
-        wording = Wording(
-            100 - 100 * edits // len(key), edits, is_look_alike, real_words, near_key[0] != key[0]
-        )
+        wording = Wording(similarity, edits, is_look_alike, real_words, near_key[0] != key[0])
         hits.append(guess(entry, entry.type, Route.TYPO, entry.names[0], wording))
         hits[-1].is_look_alike = is_look_alike
     return hits

@@ -12,6 +12,8 @@ from linker.linking.model import Lexicon
 from linker.text.keys import stem
 from linker.text.rewrites import are_look_alikes
 
+Compared = list[tuple[Wording, list[str]]]
+"""The words of some names, each with how they differ from the mention's."""
 _RETRIEVED = 10
 _RETRIEVED_LEARNED = 4
 _MOST_KEPT = 5
@@ -41,9 +43,8 @@ class Thesaurus:
 
     def _substitutes(self, word: str, type_: str) -> list[str]:
         found = self.lexicon.substitutions.get(word, {})
-        return sorted(found, key=lambda other: (-found[other], other))[:_MOST_SUBSTITUTES] or self._root(
-            word, type_
-        )
+        likeliest = sorted(found, key=lambda other: (-found[other], other))
+        return likeliest[:_MOST_SUBSTITUTES] or self._root(word, type_)
 
     def _root(self, word: str, type_: str) -> list[str]:
         """Return the longest stem of a name that a rare word starts with: `epilept` for "epileptiform"."""
@@ -77,14 +78,19 @@ class Phrase:
             for other, likeness in thesaurus.lexicon.substitutions.get(word, {}).items()
         }
 
-    def closest_in_index(self) -> list[tuple[Wording, list[str]]]:
-        """Return the words of the index's names that come closest, each with how it differs."""
-        return self._closest(self._thesaurus.phrases.search(self.type, self._with_substitutes(), _RETRIEVED))
+    def closest(self) -> tuple[Compared, Compared]:
+        """Return the closest of the index's names, and of the learned ones."""
+        substitutes = (
+            each for word in self._weights for each in self._thesaurus.substitutes(word, self.type)
+        )
+        stems = sorted({*self._weights, *substitutes})
+        in_index = self._thesaurus.phrases.search(self.type, stems, _RETRIEVED)
+        return self._closest(in_index), self._closest(self._learned(stems))
 
-    def closest_learned(self) -> list[tuple[Wording, list[str]]]:
+    def _learned(self, stems: list[str]) -> list[list[str]]:
         shared: dict[str, float] = defaultdict(float)
         postings = self._thesaurus.learned_postings(self.type)
-        lists = [(postings.get(word, ()), word) for word in self._with_substitutes()]
+        lists = [(postings.get(word, ()), word) for word in stems]
         for phrases, word in sorted(lists, key=lambda pair: len(pair[0])):
             weight = self._weight(word)
             # A common word adds to the phrases that rarer ones found, and brings no others.
@@ -92,24 +98,14 @@ class Phrase:
                 shared[phrase] += weight
         size = len(self._weights) + 1
         best = sorted([(total / -(size + phrase.count(" ")), phrase) for phrase, total in shared.items()])
-        return self._closest([phrase.split() for _, phrase in best[:_RETRIEVED_LEARNED]])
+        return [phrase.split() for _, phrase in best[:_RETRIEVED_LEARNED]]
 
-    def _closest(self, names: list[list[str]]) -> list[tuple[Wording, list[str]]]:
+    def _closest(self, names: list[list[str]]) -> Compared:
         refused = (OTHER_NUMBERS, NUMBER_MISSING) if kind_of(self.type).numbered else (OTHER_NUMBERS,)
-        compared = [
-            (wording, name) for name in names if (wording := self.compare(name)).numbers not in refused
-        ]
+        compared = [(each, name) for name in names if (each := self.compare(name)).numbers not in refused]
         compared.sort(reverse=True)
         least = max(_LEAST_SIMILARITY, compared[0][0].similarity - _FAR_BEHIND) if compared else 0
         return [pair for pair in compared[:_MOST_KEPT] if pair[0].similarity >= least]
-
-    def _with_substitutes(self) -> list[str]:
-        return sorted(
-            {
-                *self._weights,
-                *(o for word in self._weights for o in self._thesaurus.substitutes(word, self.type)),
-            }
-        )
 
     def compare(self, words: list[str]) -> Wording:
         """Say how a name's words differ from the mention's."""
@@ -136,19 +132,14 @@ class Phrase:
             missing += worth
             needed = max(needed, 1 - self._thesaurus.lexicon.needless.get(word, _USUALLY_NEEDLESS))
         similarity = int(200 * shared / (2 * shared + missing + extra or 1))
-        missing, extra = min(missing * 2, 60), min(extra * 2, 60)
-        return Wording(
-            similarity, int(missing), int(extra), int(needed * 20), min(replaced, 9), self._numbers(words)
-        )
+        lacks, adds = min(int(missing * 2), 60), min(int(extra * 2), 60)
+        return Wording(similarity, lacks, adds, int(needed * 20), min(replaced, 9), self._numbers(words))
 
     def _relative(self, other: str) -> tuple[str, float]:
         word = self._by_start.get(other[:_SHARED_START], "")
         start = min(len(word), len(other)) - 2
-        return (
-            (word, _RELATED)
-            if word and word[:start] == other[:start] and not are_look_alikes(word, other)
-            else ("", 0)
-        )
+        is_related = word and word[:start] == other[:start] and not are_look_alikes(word, other)
+        return (word, _RELATED) if is_related else ("", 0)
 
     def _numbers(self, words: list[str]) -> int:
         ours, theirs = self._labels, _labels(words)

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from linker.linking.trees import MOST_LEAVES, Forest, Tree
+from linker.models.trees import MOST_LEAVES, Forest, Tree
 
 WIDTH = 6
 

@@ -1,0 +1,1 @@
+"""What the ranker, the tagger and the relation model share: their files, and boosted trees."""
