@@ -262,15 +262,16 @@ def _check_relation_set(name: object) -> None:
         raise InputError(f"unknown relation set {str(name)[:80]!r}: use one of {', '.join(RELATION_SETS)}")
 
 
-def check_linking(document: Document) -> None:
+def check_linking(document: Document) -> Document:
     """Check the argument of `link_document`."""
     if not isinstance(document, Document):
         raise InputError("link_document takes a Document with its mentions: for a text, use annotate")
+    return document
 
 
-def check_stream(documents: Iterable[Document]) -> None:
+def check_stream(documents: object) -> None:
     """Check the argument of `link_documents`."""
-    if not isinstance(documents, Iterable) or isinstance(documents, str):
+    if isinstance(documents, str | Document):
         raise InputError("link_documents takes a list of Documents: use link_document for one")
 
 
@@ -280,8 +281,7 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     characters = 0
     try:
         for document in documents:
-            check_linking(document)
-            check_length(document.text)
+            check_length(check_linking(document).text)
             batch.append(document)
             characters += len(document.text)
             if len(batch) == _DOCUMENTS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Mapping
 from contextlib import aclosing
+from functools import partial
 from typing import Any, Self, TypeVar, Unpack
 
 import grpc
@@ -53,6 +54,16 @@ class AsyncClient(Connection):
     ) -> Document:
         return await self._call(exchanges.link_document(document, labels, choices))
 
+    def link_documents(
+        self,
+        documents: Iterable[Document] | AsyncIterable[Document],
+        *,
+        labels: Mapping[str, str] | None = None,
+        **choices: Unpack[Choices],
+    ) -> AsyncGenerator[Document, None]:
+        """Use it with `async for`. The documents may come from an asynchronous iterable."""
+        return self._stream(partial(exchanges.linking, documents, labels, choices), documents)
+
     async def annotate(
         self,
         text: str | Document,
@@ -63,7 +74,7 @@ class AsyncClient(Connection):
     ) -> Document:
         return await self._call(exchanges.annotate(text, tagger, relations, choices))
 
-    async def annotate_many(
+    def annotate_many(
         self,
         texts: Texts,
         *,
@@ -72,7 +83,12 @@ class AsyncClient(Connection):
         **choices: Unpack[Choices],
     ) -> AsyncGenerator[Document, None]:
         """Use it with `async for`. The texts may come from an asynchronous iterable."""
-        batcher = DocumentBatcher(texts, tagger, relations, choices)
+        return self._stream(partial(exchanges.annotating, texts, tagger, relations, choices), texts)
+
+    async def _stream(
+        self, start: Callable[[], DocumentBatcher], texts: Texts
+    ) -> AsyncGenerator[Document, None]:
+        batcher = start()
         await self._call(batcher.batch())
         async with aclosing(self._call_each(_batches(batcher, texts))) as results:
             async for batch in results:

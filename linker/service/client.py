@@ -52,6 +52,16 @@ class Client(Connection):
         """Link any tagger's spans together. `labels` maps its labels to types."""
         return self._call(exchanges.link_document(document, labels, choices))
 
+    def link_documents(
+        self,
+        documents: Iterable[Document],
+        *,
+        labels: Mapping[str, str] | None = None,
+        **choices: Unpack[Choices],
+    ) -> Iterator[Document]:
+        """Link a stream of documents in order, on all the server's workers, reading a few batches ahead."""
+        return self._stream(exchanges.linking(documents, labels, choices), documents)
+
     def annotate(
         self,
         text: str | Document,
@@ -72,10 +82,7 @@ class Client(Connection):
         **choices: Unpack[Choices],
     ) -> Iterator[Document]:
         """Annotate texts in order, on all the server's workers, reading a few batches ahead."""
-        batcher = DocumentBatcher(texts, tagger, relations, choices)
-        self._call(batcher.batch())
-        results = self._call_each(_batches(batcher, texts))
-        return (exchanges.document_of(result) for batch in results for result in batch)
+        return self._stream(exchanges.annotating(texts, tagger, relations, choices), texts)
 
     def relate(
         self, document: Document, relation_set: str = DEFAULT_RELATION_SET, *, threshold: float | None = None
@@ -115,6 +122,11 @@ class Client(Connection):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _stream(self, batcher: DocumentBatcher, texts: Iterable[str | Document]) -> Iterator[Document]:
+        self._call(batcher.batch())
+        results = self._call_each(_batches(batcher, texts))
+        return (exchanges.document_of(result) for batch in results for result in batch)
 
     def _call(self, exchange: Exchange[T], sent: Any = None) -> T:
         """Make a call, or finish one that was sent, with retries."""

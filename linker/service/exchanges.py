@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from linker.concept import Concept
 from linker.document import Document, Mention
 from linker.errors import InputError, LinkerError
-from linker.facade import as_document, as_text, check_linking, check_relating, relation_set_of
+from linker.facade import as_document, as_text, check_linking, check_relating, check_stream, relation_set_of
 from linker.link import Link
 from linker.linking.options import LONGEST_MENTION, Choices, Options
 from linker.service import linker_pb2 as pb
@@ -141,19 +142,23 @@ def link_document(
     document: Document, labels: Mapping[str, str] | None, choices: Choices
 ) -> Exchange[Document]:
     check_linking(document)
-    spans = [Mention(_fitted(m.start), _fitted(m.end), m.type, m.text) for m in document.mentions]
-
-    def read(response: pb.LinkDocumentResponse) -> Document:
-        answered = _read_answered(document, response.document)
-        return replace(answered, mentions=tuple(map(_as_given, document.mentions, answered.mentions)))
-
     return _exchange(
         "LinkDocument",
-        read,
-        document=document_fields(replace(document, mentions=spans, relations=())),
+        lambda response: _read_linked(document, response.document),
+        document=_spans(document),
         labels=dict(labels or {}),
         options=options_fields(choices),
     )
+
+
+def _spans(document: Document) -> dict[str, Any]:
+    spans = [Mention(_fitted(m.start), _fitted(m.end), m.type, m.text) for m in document.mentions]
+    return document_fields(replace(document, mentions=spans, relations=()))
+
+
+def _read_linked(given: Document, message: pb.Document) -> Document:
+    answered = _read_answered(given, message)
+    return replace(answered, mentions=tuple(map(_as_given, given.mentions, answered.mentions)))
 
 
 def _fitted(offset: int) -> int:
@@ -218,20 +223,40 @@ def relate(document: Document, relation_set: str, threshold: float | None) -> Ex
     )
 
 
-class DocumentBatcher:
-    """Gathers the texts of `annotate_many` into batches."""
+def annotating(
+    texts: object, tagger: str | None, relations: bool | str, choices: Choices
+) -> "DocumentBatcher":
+    if isinstance(texts, str):
+        raise InputError("annotate_many takes a list of texts: use annotate for one")
+    relation_set = relation_set_of(relations)
+    fields = {"tagger": tagger, "relations": relation_set, "options": options_fields(choices)}
+    read = partial(_read_annotated, relation_set=relation_set)
+    return DocumentBatcher("AnnotateBatch", fields, as_document, _unannotated, read)
 
-    def __init__(self, texts: object, tagger: str | None, relations: bool | str, choices: Choices) -> None:
-        if isinstance(texts, str):
-            raise InputError("annotate_many takes a list of texts: use annotate for one")
-        self._relation_set = relation_set_of(relations)
-        self._fields = {"tagger": tagger, "relations": self._relation_set, "options": options_fields(choices)}
+
+def linking(documents: object, labels: Mapping[str, str] | None, choices: Choices) -> "DocumentBatcher":
+    check_stream(documents)
+    fields = {"labels": dict(labels or {}), "options": options_fields(choices)}
+    return DocumentBatcher("LinkDocumentBatch", fields, check_linking, _spans, _read_linked)
+
+
+@dataclass
+class DocumentBatcher:
+    """Gathers a stream of documents into the batches of one method."""
+
+    method: str
+    fields: Mapping[str, Any]
+    checked: Callable[[Any], Document]
+    write: Callable[[Document], dict[str, Any]]
+    read: Callable[[Document, pb.Document], Document]
+
+    def __post_init__(self) -> None:
         self._documents: list[Document] = []
         self._characters = 0
 
     def add(self, text: str | Document) -> Iterator[Exchange[list[Document | LinkerError]]]:
         """Yield the batch before this text, if it has no room for it."""
-        document = as_document(text)
+        document = self.checked(text)
         size = len(document.text)
         if len(self._documents) == _DOCUMENTS_PER_CALL or self._characters + size > _CHARACTERS_PER_CALL:
             yield from self.rest()
@@ -245,17 +270,17 @@ class DocumentBatcher:
     def batch(self) -> Exchange[list[Document | LinkerError]]:
         """Return the texts gathered so far. A batch of none checks the options."""
         documents, self._documents, self._characters = self._documents, [], 0
-        read = partial(_read_results, documents, self._relation_set)
-        return _exchange("AnnotateBatch", read, documents=list(map(_unannotated, documents)), **self._fields)
+        read = partial(_read_results, documents, self.read)
+        return _exchange(self.method, read, documents=list(map(self.write, documents)), **self.fields)
 
 
 def _read_results(
-    documents: list[Document], relation_set: str, response: Any
+    documents: list[Document], read: Callable[[Document, pb.Document], Document], response: Any
 ) -> list[Document | LinkerError]:
     return [
         error_of(result.error.code, result.error.message)
         if result.HasField("error")
-        else _read_annotated(document, result.document, relation_set)
+        else read(document, result.document)
         for document, result in zip(documents, response.results, strict=True)
     ]
 

@@ -1,40 +1,38 @@
-"""The fast path gives the ranker's answers."""
+"""A plain name that leaves the pipeline early gets the link that the whole pipeline gives it."""
 
 import pytest
-from linker.linking.plain_names import PlainNames
 
 from linker import Concept, Linker
 from linker.index.build import build_index
+from linker.linking.options import Options
+from linker.linking.plain import PlainNames
 from linker.sources.table import write_table
 
 
-def shown(link):
-    best = link.candidates[0]
-    return (
-        link.ids,
-        link.name,
-        link.type,
-        link.species,
-        link.organs,
-        best.name,
-        best.xrefs,
-        best.homolog_group,
-    )
+def leaving_early(linker, names, type_, **choices):
+    pipeline = linker._pipeline
+    return pipeline._plain_names.links(names, type_, pipeline.scope(Options(**choices)))
 
 
-@pytest.mark.parametrize("typed", [True, False])
-@pytest.mark.parametrize("chemicals", ["mesh", "chebi"])
-def test_plain_names_link_as_the_ranker_would(typed, chemicals, index_path, monkeypatch):
+@pytest.mark.parametrize(
+    "choices", [{}, {"chemicals": "chebi"}, {"species": "mouse"}, {"threshold": 0.9}], ids=str
+)
+def test_plain_names_get_the_rankers_links_and_scores(choices, index_path, monkeypatch):
     linker = Linker.open(index_path)
-    concepts = [c for c in linker.index.concepts() if c.is_linked and c.type != "variant"]
-    asked = [(name, c.type if typed else None) for c in concepts for name in c.names]
-    unwanted = "CHEBI:" if chemicals == "mesh" else "MESH:"
-    plain = [pair for pair in asked if linker._engine._plain_names.owner(*pair, unwanted, 0)]
-    assert len(plain) > 50
-    fast = [linker.link(*pair, chemicals=chemicals) for pair in plain]
-    monkeypatch.setattr(PlainNames, "links", lambda _, texts, *options: [None] * len(texts))
-    ranked = [linker.link(*pair, chemicals=chemicals, threshold=0) for pair in plain]
-    assert list(map(shown, fast)) == list(map(shown, ranked))
+    names = sorted({name for concept in linker.index.concepts() for name in concept.names})
+    early = {type_: leaving_early(linker, names, type_, **choices) for type_ in (None, *linker.types)}
+    assert sum(map(len, early.values())) > 100
+    monkeypatch.setattr(PlainNames, "links", lambda *_: {})
+    for type_, links in early.items():
+        assert Linker.open(index_path).link_many(list(links), type_, **choices) == list(links.values())
+
+
+def test_a_plain_name_keeps_its_score_however_it_is_reached(linker):
+    name = "matrix metallopeptidase 9"
+    assert leaving_early(linker, [name], "gene")
+    others = [linker.link(f" {name} ", "gene"), linker.link(name, "gene", homologs_in="human")]
+    others.append(linker.link(f"{name}; TP53", "gene").parts[0])
+    assert {link.score for link in others} == {linker.link(name, "gene").score}
 
 
 def test_a_name_with_a_colon_is_a_name_unless_it_is_an_id(tmp_path):
@@ -62,5 +60,5 @@ def test_a_serial_number_is_its_own_species_unless_the_caller_gives_another(tmp_
     )
     build_index(tmp_path, tmp_path / "index")
     linker = Linker.open(tmp_path / "index")
-    assert linker._engine._plain_names.owner("AT4G35730", "gene", "CHEBI:", 0)[0] == "X:1"
+    assert leaving_early(linker, ["AT4G35730"], "gene")["AT4G35730"].ids == ("X:1",)
     assert linker.link("AT4G35730", species="human").ids == ()

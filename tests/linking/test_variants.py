@@ -1,6 +1,6 @@
 import pytest
 
-from linker import Document, Mention
+from linker import Document, Linker, Mention
 
 BRAF, HBB = "NCBIGene:673", "NCBIGene:3043"
 
@@ -74,3 +74,22 @@ def test_one_change_in_two_genes(linker):
     linked = linker.link_document(Document("TP53 A53T and A53T in AKT1", mentions)).mentions
     assert [mention.ids for mention in linked[1:3]] == [("dbSNP:rs9000005",), ("dbSNP:rs9000007",)]
     assert linked[1].link.variant.notation == "p|SUB|A|53|T"
+
+
+def test_a_variants_gene_is_linked_as_any_other_name(linker, index_path, tmp_path):
+    assert linker.link("TP53 gene P72R").ids == linker.link("tumour protein p53 P72R", "variant").ids != ()
+    (tmp_path / "terms.csv").write_text("id,name,blocked\nNCBIGene:207,TP53,\nNCBIGene:673,,BRAF\n")
+    own = Linker.open(index_path, dictionary=tmp_path / "terms.csv")
+    assert own.link("TP53 A53T").ids == ("dbSNP:rs9000007",)
+    assert own.link("BRAF V600E").ids == ()
+
+
+def test_a_variant_keeps_its_human_gene_when_genes_are_reported_as_homologs(linker):
+    document = Document("TP53 A53T", [Mention(0, 4, "gene"), Mention(5, 9, "variant")])
+    mentions = linker.link_document(document, homologs_in="mouse").mentions
+    assert [mention.ids for mention in mentions] == [("NCBIGene:22059",), ("dbSNP:rs9000005",)]
+
+
+def test_a_genus_initial_does_not_part_a_variant_from_its_gene(linker):
+    context = "AKT1 made in E. coli had A53T. The much longer gene TP53 did not."
+    assert linker.link("A53T", "variant", context=context).ids == ("dbSNP:rs9000007",)

@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 from linker import Linker
@@ -44,3 +46,57 @@ def test_an_official_symbol_that_papers_use_for_another_gene_has_a_note(full_ind
 )
 def test_a_cell_links_with_what_stands_beside_the_name(full_index, type_, cell, ids):
     assert link_column(Linker.open(full_index), [cell], type_).rows()[0].ids == ids
+
+
+@pytest.mark.parametrize(
+    ("type_", "name", "ids"),
+    [
+        ("gene", "MT-TP", ("NCBIGene:4571",)),
+        ("gene", "MT-TF", ("NCBIGene:4558",)),
+        ("gene", "GRB2B", ()),
+        ("gene", "LOC7157", ("NCBIGene:7157",)),
+        ("disease", "no diabetes", ()),
+        ("chemical", "Tylenol 500 mg tablet", ("MESH:D000082",)),
+        ("variant", "PD1 A53T", ()),
+        ("variant", "p27 V109G", ("dbSNP:rs2066827",)),
+    ],
+)
+def test_a_name_has_one_answer(full_index, type_, name, ids):
+    linker = Linker.open(full_index)
+    assert (
+        linker.link(name).ids
+        == linker.link(name, type_).ids
+        == link_column(linker, [name], type_).rows()[0].ids
+        == ids
+    )
+
+
+@pytest.mark.parametrize(("symbol", "species"), [("Nil", "mouse"), ("nd", "mouse"), ("nan", "fly")])
+def test_a_symbol_of_the_species_is_no_missing_value(full_index, symbol, species):
+    linker = Linker.open(full_index)
+    assert link_column(linker, [symbol], "gene", species=species).rows()[0].name == symbol
+    assert link_column(linker, [symbol], "gene", species="human").rows()[0].status == "missing"
+
+
+@pytest.mark.parametrize(
+    ("file", "type_"),
+    [
+        ("ct_conditions", "disease"),
+        ("ct_interventions", "chemical"),
+        ("faers_drugs", "chemical"),
+        ("metabolites", "chemical"),
+        ("prot_genes", "gene"),
+        ("prot_names", "gene"),
+        ("sra_cell_line", "cell_line"),
+        ("taxa_16s", "species"),
+        ("ukb_traits", "disease"),
+    ],
+)
+def test_a_real_column_links_as_its_names_do_alone(shared, full_index, file, type_):
+    with (shared / "data" / "samples" / "columns" / f"{file}.csv").open(encoding="utf-8") as lines:
+        cells = [row[0] for row in csv.reader(lines) if row][1:]
+    options = {"species": "human"} if type_ == "gene" else {}
+    alone, together = Linker.open(full_index), link_column(Linker.open(full_index), cells, type_, **options)
+    assert [alone.link(cell, type_, **options).ids for cell in reversed(cells)][::-1] == [
+        a.ids for a in together.rows()
+    ]

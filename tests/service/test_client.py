@@ -65,8 +65,22 @@ def test_results_equal_the_librarys(client, linker, choices):
     ]:
         remote, local = (getattr(each, method)(*arguments, **more, **choices) for each in (client, linker))
         assert remote == local
+    documents, more = [DOCUMENT, Document(""), DOCUMENT], {"labels": {"PROT": "gene"}, **choices}
+    assert list(client.link_documents(documents, **more)) == list(linker.link_documents(documents, **more))
     texts = [TEXT, "", DOCUMENT]
     assert list(client.annotate_many(texts, **choices)) == list(linker.annotate_many(texts, **choices))
+
+
+def test_the_async_client_links_a_stream_of_documents(server, linker):
+    async def documents():
+        for _ in range(70):
+            yield DOCUMENT
+
+    async def linked():
+        async with AsyncClient(server.address) as client:
+            return [each async for each in client.link_documents(documents(), species="mouse")]
+
+    assert asyncio.run(linked()) == [linker.link_document(DOCUMENT, species="mouse")] * 70
 
 
 def test_lookup_and_description(client, linker):

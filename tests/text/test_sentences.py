@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from linker import Document
+from linker.text.analysis import Analysis
 from linker.text.sentences import split_sentences
 
 
@@ -37,3 +39,19 @@ def test_spans_hold_all_the_text_once_and_in_order(text):
     found = sentences(text)
     assert all(sentence and sentence == sentence.strip() for sentence in found)
     assert "".join("".join(found).split()) == "".join(text.split())
+
+
+@settings(derandomize=True, deadline=None, max_examples=200, database=None)
+@given(
+    st.lists(
+        st.sampled_from(["E. coli", "grew.", "Mice", "(Fig. 2).", "p53", "et al.", "It", "\n\n"]), max_size=12
+    )
+)
+def test_asking_about_two_places_agrees_with_splitting_the_whole(words):
+    text = " ".join(words)
+    sentence_of = {
+        at: n for n, span in enumerate(split_sentences(text)) for at in range(*span) if text[at].isalpha()
+    }
+    analysis = Analysis(Document(text))
+    for first, second in zip(sentence_of, list(sentence_of)[5:], strict=False):
+        assert analysis.in_one_sentence(second, first) == (sentence_of[first] == sentence_of[second])

@@ -28,7 +28,7 @@ _ENSEMBL = r"ENS[A-Z]*G\d{11}(?:\.\d+)?"
 _SYMBOL_FIRST = re.compile(rf"(?P<symbol>[^\s|]+)(?:\||[_:](?=ENS)| \()(?P<id>{_ENSEMBL}|\d+)\)?").fullmatch
 _ID_FIRST = re.compile(rf"(?P<id>{_ENSEMBL})[|_:](?P<symbol>\S+)").fullmatch
 _AUTHORITIES = ("HGNC:", "MGI:", "RGD:")
-_SHORTEST_WORD = 8
+_SHORTEST_WORD = 10  # a shorter one may be a rodent's symbol
 _SYNONYM = NameKind.SYNONYM.value
 
 
@@ -126,7 +126,7 @@ def revise_odds(query: Query, resources: Resources) -> None:
     elif alias := _overlooked_alias(query, best, resources):
         favour(query, alias, _SOLE_ALIAS_ODDS)
         alias.note = explain.SOLE_ALIAS
-    elif _is_spelled_alike(query.name, best) and not (best.hit.is_own or _is_learned(best, query)):
+    elif not best.hit.is_own and _is_spelled_alike(query, best):
         query.refusal = Reason.SYMBOL_ALIKE
 
 
@@ -136,20 +136,23 @@ def _is_learned(candidate: Candidate, query: Query) -> bool:
 
 
 def _overlooked_alias(query: Query, best: Candidate, resources: Resources) -> Candidate | None:
-    """The ranker may doubt `MARC2`, or prefer another species' gene, where just one gene has that alias."""
+    """The ranker may doubt `MARC2`, or prefer a looser match, where just one gene has that alias."""
     is_linked = best.odds >= resources.default_threshold * (1 + sum(each.odds for each in query.candidates))
-    if query.type != GENE or query.parts or query.family or (is_linked and best.is_named):
+    has_claim = best.hit.level == Level.SAME or not best.entry.kind or _is_learned(best, query)
+    if query.type != GENE or query.parts or query.family or (is_linked and best.is_named and has_claim):
         return None
     owners = [each for each in query.candidates if each.is_named and _is_alias_as_written(each.hit)]
     return owners[0] if len(owners) == 1 else None
 
 
-def _is_spelled_alike(name: str, best: Candidate) -> bool:
+def _is_spelled_alike(query: Query, best: Candidate) -> bool:
     """Symbols that are a letter apart are different genes: `RARS` is no plural, `GRB2B` no fish's `grb2b`."""
-    hit = best.hit
-    if " " in name or (len(name) >= _SHORTEST_WORD and name.isalpha() and name[1:].islower()):
+    name, hit = query.name, best.hit
+    is_word = name.isalpha() and name[1:].islower()
+    if " " in name or (is_word and len(name) >= _SHORTEST_WORD):
         return False
-    is_respelled = hit.level in (Level.OTHER_CASE, Level.SAME_KEY) and not (name.isalpha() and name.istitle())
-    is_borrowed = is_respelled and not best.is_named and not (hit.entry.kind and hit.entry.species in MAMMALS)
+    is_borrowed = not best.is_named and hit.level in (Level.OTHER_CASE, Level.SAME_KEY)
+    if hit.entry.kind and (is_word or hit.entry.species in MAMMALS):
+        is_borrowed = False  # papers use a homolog's other names in any case: "Insulin", `Bcl-xL`
     is_plural = (name.isupper() or name.istitle()) and name.lower() == hit.name.lower() + "s"
-    return is_borrowed or is_plural or hit.route >= Route.TYPO
+    return is_plural or ((is_borrowed or hit.route >= Route.TYPO) and not _is_learned(best, query))
