@@ -13,7 +13,8 @@ from linker.kinds.vocabularies import may_be_identifier
 from linker.link import Link
 from linker.text import spreadsheet_damage as damage
 
-_TYPE_SAMPLE, _SPECIES_SAMPLE = 100, 200
+_TYPE_SAMPLE, _NEAR_FIT = 0.5  # of a name in another case, which alone is too little to choose a species
+_SPECIES_SAMPLE = 100, 200
 _ONE_TYPE = 0.9  # of the values that are known at all
 _HUMAN, _MOUSE, _RAT = (f"NCBITaxon:{taxon}" for taxon in (9606, 10090, 10116))
 # Zebrafish, fly, worm, yeast, Arabidopsis, rice, E. coli, chicken and frog. Where a name is also a human
@@ -63,7 +64,7 @@ def infer_species(linker: AnyLinker, texts: Sequence[str], type_: str) -> str:
     suggested = Counter(link.species for link in linker.link_many(best.misfits, type_) if link.species)
     for species in dict.fromkeys([_MOUSE, _RAT, *_MODELS, *dict(suggested.most_common(_MOST_SUGGESTED))]):
         # `p53` and `Akt` are everyday names of human genes, and only by chance the fly's symbols.
-        margin = 1 + len(sample) / 20 if best.total else 0
+        margin = 1 + len(sample) / 20 if best.total else _NEAR_FIT
         is_rodent = species in (_MOUSE, _RAT)
         if _Fit(linker, best.misfits, type_, species, in_human).total <= (0 if is_rodent else margin):
             continue
@@ -103,7 +104,7 @@ class _Fit:
             return 0
         # Tables age, so an alias counts in full. But the mouse's `Tp53` is only borrowed from other species.
         is_own = link.name == link.text or link.text not in self._in_human
-        return 1 if best.matched == link.text and is_own else 0.5
+        return 1 if best.matched == link.text and is_own else _NEAR_FIT
 
 
 def _is_known(link: Link) -> bool:

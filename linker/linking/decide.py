@@ -24,6 +24,11 @@ _WEAKEST_FIRST: tuple[Status, ...] = ("ambiguous", "fuzzy", "alias", "exact")
 
 def decide(batch: Batch, resources: Resources) -> None:
     for scope, queries in batch.by_scope():
+        if terms := resources.own_terms:
+            for query in queries:
+                _overrule(query, terms)
+        for rules in resources.rules[None]:
+            rules.revise_odds(queries)
         for query in queries:
             _link(query, resources)
         for rules in resources.rules[None]:
@@ -36,16 +41,11 @@ def decide(batch: Batch, resources: Resources) -> None:
 
 
 def _link(query: Query, resources: Resources) -> None:
-    all_rules, terms = resources.rules[query.type], resources.own_terms
     if query.identified is not None:
         query.link = _identified(query, query.identified, resources)
     else:
-        if terms:
-            _overrule(query, terms)
-        for rules in all_rules if query.candidates else ():
-            rules.revise_odds(query)
         query.link = _ranked(query, resources)
-    for rules in all_rules:
+    for rules in resources.rules[query.type]:
         rules.revise_link(query)
 
 

@@ -1,7 +1,10 @@
 """Whose gene a mention means. Where that is in doubt, each likely species gives candidates."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -19,6 +22,7 @@ from linker.text.rewrites import has_microrna_prefix, has_serial_number, microrn
 
 _PREFIX = re.compile(r"(?:[a-z]{1,3}-?|[A-Z][a-z]?)(?=[A-Z][A-Za-z0-9])|[a-z]{3}-(?=mi[rR]|let)")
 _MOST_SPELLINGS = 3
+_PRIOR_VOTES = 2.0
 
 
 def show_given_species(scope: Scope) -> None:
@@ -56,6 +60,23 @@ def add_genes(query: Query, homologs: Homologs, resources: Resources) -> None:
         return _add_of_species(query, senses, homologs, resources)
     genes, is_unclear = _likely_genes(query, senses, evidence, homologs)
     return _add(query, genes, Reason.NO_GENES if foreign else Reason.MANY_SPECIES if is_unclear else None)
+
+
+def agree_on_species(queries: Sequence[Query]) -> None:
+    """Move each sense's odds toward the species that the document's genes have, taken together."""
+    in_doubt = [q for q in queries if len(q.candidates) > 1 and not (q.species or q.attached or q.is_aside)]
+    votes: dict[int, float] = defaultdict(lambda: _PRIOR_VOTES)
+    for query in in_doubt:
+        weight = len(query.spans) ** 0.5 / (1 + sum([each.odds for each in query.candidates]))
+        for each in query.candidates:
+            votes[each.entry.species] += weight * each.odds
+    for query in in_doubt if len(votes) > 1 else ():
+        for _, of_sense in groupby(query.candidates, attrgetter("sense")):
+            if len(genes := list(of_sense)) > 1:
+                weighted = [gene.odds * votes[gene.entry.species] for gene in genes]
+                scale = sum([gene.odds for gene in genes]) / sum(weighted)
+                for gene, odds in zip(genes, weighted, strict=True):
+                    gene.odds = odds * scale
 
 
 def _gene_senses(query: Query) -> list[Sense]:

@@ -82,9 +82,7 @@ def is_symbol_of_record(hit: Hit) -> bool:
 
 def official_owners(query: Query, resources: Resources) -> list[Candidate]:
     """Return the genes whose symbol a query is: as written, of record, once, or in another case."""
-    if query.type != GENE and not all(candidate.entry.species for candidate in query.candidates):
-        return []
-    own = [c for c in query.candidates if c.is_named and c.hit.route == Route.NAME]
+    own = [c for c in query.candidates if c.entry.species and c.is_named and c.hit.route == Route.NAME]
     owners = [c for c in own if c.hit.is_preferred_name] or [c for c in own if is_symbol_of_record(c.hit)]
     if not owners and not (query.family and query.family.level < Level.LOOSE):
         former = [c for c in own if _is_former_symbol(c.hit, resources)]
@@ -117,8 +115,11 @@ def revise_odds(query: Query, resources: Resources) -> None:
     if query.refusal or not best.entry.species:
         return
     if owners := official_owners(query, resources):
-        for owner in owners:
-            favour(query, owner, _OFFICIAL_ODDS)
+        if all(candidate.entry.species for candidate in query.candidates):
+            for owner in owners:
+                favour(query, owner, _OFFICIAL_ODDS)
+        else:  # the nomenclature tells which gene is meant, but not that a gene is
+            owners[0].odds, best.odds = best.odds, owners[0].odds
         if len(owners) > 1:
             query.refusal = Reason.SHARED_SYMBOL
         elif best is not owners[0] and _is_learned(best, query):

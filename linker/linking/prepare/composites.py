@@ -8,6 +8,7 @@ from linker.kinds.table import kind_of
 from linker.linking.batch import Batch, Query
 from linker.linking.prepare import entries
 from linker.text.composites import split_composite
+from linker.text.keys import strict_key
 from linker.text.rewrites import ordinary_words
 
 # A comma alone makes no composite: "Sodium, Fluorescein" is one name, inverted.
@@ -39,7 +40,8 @@ def _is_one_name(query: Query) -> bool:
     if not symbols:
         return bool(named) or query.name.lower() in ordinary_words()
     is_family = any(entry.standing == FAMILY_STANDING for entry in symbols)
-    return not is_family and any(entry.kind <= NameKind.SYNONYM and not entry.loose for entry in symbols)
+    spelled = query.view.entries(strict_key(query.name), query.type)
+    return not is_family and any(e.species and e.kind <= NameKind.SYNONYM and not e.loose for e in spelled)
 
 
 def choose_parts(batch: Batch) -> None:
@@ -58,11 +60,16 @@ def choose_parts(batch: Batch) -> None:
 
 def _best_split(query: Query) -> list[Query]:
     for split in query.splits:
-        # A list may deny an item. But in `no asthma, eczema`, the denial may be of both.
-        kept = [part for part in split if not part.refusal] if isinstance(split, _WeakList) else split
-        if split[0].is_found and all(part.is_found for part in kept):
+        if _are_names(split) if isinstance(split, _WeakList) else all(part.is_found for part in split):
             return split
     composites = [s for s in query.splits if not isinstance(s, _WeakList) and not any(p.refusal for p in s)]
     if not composites or (query.search and query.search.is_known):
         return []
     return max(composites[:_LIKELIEST_SPLITS], key=lambda parts: sum(p.is_found for p in parts) / len(parts))
+
+
+def _are_names(items: list[Query]) -> bool:
+    """A list may deny a later item. But in `no asthma, eczema`, the denial may be of both."""
+    kept = [items[0], *(item for item in items[1:] if not item.refusal)]
+    searches = [item.search for item in kept if item.search]
+    return all(item.is_found for item in kept) and all(each.is_known or each.counts for each in searches)

@@ -48,13 +48,9 @@ def _worth_guessing(query: Query) -> list[Query]:
         return [form for form in query.forms if form.form == Form.DEFINED]
     if query.parts and all(part.is_found for part in query.parts):
         return []
-    return (
-        []
-        if any(form.is_found for form in query.forms)
-        else [query]
-        if query.is_found
-        else [query, *query.forms]
-    )
+    if any(form.is_found for form in query.forms):
+        return []
+    return [query] if query.is_found else [query, *query.forms]
 
 
 def _run(retrievers: Sequence[Retriever], searches: dict[Hashable, Search], resources: Resources) -> None:
