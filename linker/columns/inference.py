@@ -13,8 +13,8 @@ from linker.kinds.vocabularies import may_be_identifier
 from linker.link import Link
 from linker.text import spreadsheet_damage as damage
 
-_TYPE_SAMPLE, _NEAR_FIT = 0.5  # of a name in another case, which alone is too little to choose a species
-_SPECIES_SAMPLE = 100, 200
+_NEAR_FIT = 0.5  # of a name in another case, which alone is too little to choose a species
+_TYPE_SAMPLE, _SPECIES_SAMPLE = 100, 200
 _ONE_TYPE = 0.9  # of the values that are known at all
 _HUMAN, _MOUSE, _RAT = (f"NCBITaxon:{taxon}" for taxon in (9606, 10090, 10116))
 # Zebrafish, fly, worm, yeast, Arabidopsis, rice, E. coli, chicken and frog. Where a name is also a human

@@ -1,9 +1,8 @@
 """Species: everyday names, strains, genus initials and lineages, and where a text names an organism."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,6 @@ from linker.linking.evidence.species import Clue
 from linker.linking.hits import Form, Hit, Level, Route, quality
 from linker.linking.rules import Rules
 from linker.text import rewrites
-from linker.text.analysis import Analysis
 from linker.text.entry_words import without_extras
 from linker.text.keys import strict_key
 
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 
 _LATIN = re.compile(r"[A-Z][a-z]{2,}+ [a-z]{3,}+(?<!ed)(?<!ing)(?<!ion)(?<!ly)\b")
 _GENUS_INITIAL = re.compile(r"([A-Z][a-z]{0,3})(?:\. ?| (?<=^. ))([a-z]{3,})\b(.*)").fullmatch
-_BINOMIAL = re.compile(r"([A-Z][a-z]{3,})(?=\s([a-z]{3,})\b|)")
 _STRAIN_OF_INITIAL = re.compile(r"([A-Z]\. ?[a-z]{3,}) (\S*\d.*)").fullmatch
 _RANK = re.compile(r"(?:^|[;|])\s*([dkpcofgs])__([^;|]*)")
 _MOST_GENERA = 30
@@ -45,7 +42,7 @@ class SpeciesRules(Rules):
         if not (query.scope.document and (found := _GENUS_INITIAL(query.name))):
             return []
         initial, epithet, rest = found.groups()
-        epithets = _genera(query.scope.document).get(initial[0], {})
+        epithets = query.scope.document.genera.get(initial[0], {})
         with_epithet = [genus for genus in epithets if epithet in epithets[genus]]
         genera = [g for g in (*with_epithet, *islice(epithets, _MOST_GENERA)) if g.startswith(initial)]
         fitting = (genus for genus in genera if query.view.named(f"{genus} {epithet}", SPECIES))
@@ -54,7 +51,7 @@ class SpeciesRules(Rules):
         return [f"{genus} {epithet}{rest}"] if genus else []
 
     @staticmethod
-    def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+    def is_unique(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
         return len(text) > 7 or not (entry.kind or len(text) <= 4)
 
     def needs_loose_key(self, search: Search) -> bool:
@@ -101,7 +98,7 @@ class SpeciesRules(Rules):
         first, *rest = query.name.split()
         if query.sure_sense or any(map(str.islower, rest)) or (first.isalpha() and first[1:2].islower()):
             return {}
-        everyday, preceding = species_words().clues, neighbours.preceding[query]
+        everyday, preceding = species_words().clues, neighbours.preceding(query)
         rare = (name for name in neighbours.searches if name.lower() not in everyday)
         nearest = {preceding: Form.PRECEDING} if preceding and preceding.lower() not in everyday else {}
         return dict.fromkeys(islice(rare, 1), Form.FIRST) | nearest
@@ -127,15 +124,6 @@ class SpeciesRules(Rules):
 
 def _is_common_name(hit: Hit) -> bool:
     return hit.entry.type == SPECIES and hit.level == Level.SAME and hit.entry.kind == NameKind.SYNONYM
-
-
-@lru_cache(maxsize=1)
-def _genera(document: Analysis) -> dict[str, dict[str, set[str]]]:
-    """By initial: the capitalised words, with the words that follow them."""
-    genera: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for genus, epithet in _BINOMIAL.findall(document.text):
-        genera[genus[0]][genus].add(epithet)
-    return genera
 
 
 @cache

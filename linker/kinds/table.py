@@ -98,6 +98,14 @@ def kind_of(type_: str | None) -> Kind:
     return KINDS.get(type_ or "", _OWN)
 
 
+def avoided_vocabularies(chosen: dict[str, str]) -> frozenset[tuple[str, str]]:
+    """Return each type with each of its prefixes but the chosen one, which by default is its first."""
+    others = ((kind, prefix) for kind in _ROWS for prefix in kind.vocabularies)
+    return frozenset(
+        (k.name, p) for k, p in others if p.lower() != chosen.get(k.name, k.vocabularies[0]).lower()
+    )
+
+
 def label_key(label: str) -> str:
     """Return what the spellings of a label share: `CellType`, `cell type` and `cell_type` are one."""
     return label.lower().replace("_", "").replace("-", "").replace(" ", "")

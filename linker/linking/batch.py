@@ -5,6 +5,7 @@ gives one or more `Candidate`s, and the best of those becomes the link.
 """
 
 from collections.abc import Sequence
+from enum import Enum
 from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 ABSENT = 99
 """A quality or a level where there is no hit."""
+ANY_SPECIES = 0
 
 
 class Scope(Struct, eq=False):
@@ -43,6 +45,16 @@ class Scope(Struct, eq=False):
     """The document's, in the order of the text, with plain text and our types."""
     species_evidence: "SpeciesEvidence | None" = None
 
+    @property
+    def is_alone(self) -> bool:
+        return self.document is None
+
+
+class Guessing(Enum):
+    """What the fuzzy retrievers may try, where the exact ones leave a search unsettled."""
+
+    ANY, TYPOS, NONE = range(3)
+
 
 class Search(Struct, eq=False, gc=False):
     """What the retrievers have found for a text. It owes nothing to a document, so queries share it."""
@@ -58,11 +70,9 @@ class Search(Struct, eq=False, gc=False):
     """The dictionary has the text as it stands."""
     is_settled: bool = False
     """No further retriever need look."""
-    may_guess: bool = True
-    """The fuzzy retrievers may look, if it stays unsettled."""
-    only_typos: bool = False
-    is_plain: bool = False
-    """It was narrowed to the one concept that has the name: see `plain`."""
+    guessing: Guessing = Guessing.ANY
+    is_unique: bool = False
+    """It was narrowed to the one concept that has the name: see `unique`."""
     likely_type: str | None = None
     """The type, or the one that a head word tells."""
     bare: str = ""
@@ -105,17 +115,18 @@ class Sense(Struct, gc=False):
     """Lower is likelier. A name that the document gives for the mention outranks the mention's own."""
     hits: dict[str, Hit]
     """The best of each concept."""
+    # The best hit by the mention's own text, by one of its other forms, and in a mammal.
     own_quality: int = ABSENT
     other_quality: int = ABSENT
     mammal_quality: int = ABSENT
-    votes: int = 0
-    learned: int = 0
-    other_learned: int = 0
-    is_member: bool = False
+    votes: int = 0  # hits in all
+    learned: int = 0  # training documents that give it for the mention's own text
+    other_learned: int = 0  # and for its other forms
+    is_member: bool = False  # of a family that the mention names
     popularity: int = 0
     row: bytes = b""
     candidates: dict[int, list[Candidate]] = {}
-    """By species, as far as any query has asked; 0 is for the kinds that have none."""
+    """By species, as far as any query has asked; under `ANY_SPECIES` for a kind that has none."""
 
 
 class Query(Struct, eq=False, gc=False):
@@ -152,7 +163,7 @@ class Query(Struct, eq=False, gc=False):
     search: Search | None = None
     senses: Sequence[Sense] = ()
     """Likeliest first."""
-    family: Hit | None = None
+    family: Hit | None = None  # the gene family that it names
     species: int = 0
     """Whose genes its candidates are, or would have to be, where that is not in doubt."""
     candidates: list[Candidate] = []

@@ -27,11 +27,11 @@ def decide(batch: Batch, resources: Resources) -> None:
         if terms := resources.own_terms:
             for query in queries:
                 _overrule(query, terms)
-        for rules in resources.rules[None]:
+        for rules in resources.all_rules:
             rules.revise_odds(queries)
         for query in queries:
             _link(query, resources)
-        for rules in resources.rules[None]:
+        for rules in resources.all_rules:
             rules.link_together(queries)
         for query in queries:
             if scope.homologs_in and query.link.ids and kind_of(query.link.type).per_species:
@@ -41,10 +41,8 @@ def decide(batch: Batch, resources: Resources) -> None:
 
 
 def _link(query: Query, resources: Resources) -> None:
-    if query.identified is not None:
-        query.link = _identified(query, query.identified, resources)
-    else:
-        query.link = _ranked(query, resources)
+    concepts = query.identified
+    query.link = _ranked(query, resources) if concepts is None else _identified(query, concepts, resources)
     for rules in resources.rules[query.type]:
         rules.revise_link(query)
 
@@ -54,16 +52,17 @@ def _overrule(query: Query, terms: OwnTerms) -> None:
     if blocked := query.name and terms.blocked(query.name):
         # Homologs, long forms and neighbours lead to concepts that the search for the name itself left out.
         query.candidates = [c for c in query.candidates if blocked.isdisjoint((c.entry.id, c.entry.group))]
-        query.refusal = query.refusal if query.candidates else Reason.BLOCKED
+        if all(candidate.is_barred for candidate in query.candidates):
+            query.refusal = Reason.BLOCKED
     # A definition in the text overrides the user's dictionary, as it does any other.
     defined = [c for c in query.candidates if c.form == Form.DEFINED and c.hit.route == Route.NAME]
-    own = [c for c in defined or query.candidates if c.hit.is_own and c.form <= Form.EXPANDED]
-    # Between the user's own meanings only the species decides.
+    own = [c for c in defined or query.candidates if c.hit.is_users and c.form <= Form.EXPANDED]
+    query.parts = () if own else query.parts
+    # The user's senses share the winning odds equally. Within one, the ranker still chooses the species.
     by_sense = {c.sense: sum(same.odds for same in own if same.sense == c.sense) for c in own}
     others = 1 + sum(candidate.odds for candidate in query.candidates) - sum(by_sense.values())
     for candidate in own:
         candidate.odds *= _OWN_ODDS * others / by_sense[candidate.sense] / len(by_sense)
-        query.parts = ()
 
 
 def favour(query: Query, favourite: Candidate, odds: float) -> None:

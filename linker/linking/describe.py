@@ -21,7 +21,7 @@ from linker.linking.resources import Resources
 from linker.text.keys import stem, words
 
 _MOST_VOTES = 12
-# Spelling and fame tell rivals apart. A plain name has none, so it shows those of a usual name.
+# Unique names all get this shape and these traits, so that equal facts give equal scores: see `unique`.
 _USUAL_SHAPE = shape_of("usual name")
 _USUAL_TRAITS = bytes({"standing": 1, "name_count": 5}.get(trait, 0) for trait in TRAITS)
 
@@ -37,7 +37,7 @@ def describe_senses(
     """Give each sense the start of its candidates' rows."""
     total = sum(search.counts.values())
     others = [sum(f.search.counts.values()) for f in forms if f.search and f.form < Form.LONGER]
-    length, word_count, shape = _USUAL_SHAPE if search.is_plain else shape_of(search.text)
+    length, word_count, shape = _USUAL_SHAPE if search.is_unique else shape_of(search.text)
     mention = OfMention(
         typed=search.type is not None,
         length=length,
@@ -51,7 +51,7 @@ def describe_senses(
         learned_total=steps(total),
         learned_without_id=total and steps(search.counts.get(NO_ID, 0)),
         family=family.route + 1 if family else 0,
-        plain=search.is_plain,
+        unique=search.is_unique,
     )
     start, long_form = packed(mention), forms[0].name if mention.other_form == Form.DEFINED else ""
     qualities = [sense.best.quality for sense in senses]
@@ -74,7 +74,7 @@ def describe_senses(
             other_learned=sense.other_learned and steps(sense.other_learned),
             popularity_gap=top_popularity - sense.popularity,
             is_member=sense.is_member,
-            covered=coverage(sense, long_form, resources) if long_form and not sense.form else 0,
+            covered=coverage(sense, long_form, resources) if long_form and sense.form == Form.OWN else 0,
             match_organism=ORGANISM_CODES.get(hit.entry.species, OTHER_ORGANISM),
             mammal_quality=sense.mammal_quality,
         )
@@ -89,11 +89,11 @@ def candidate_of(
         concept_level=(own.level if own.route <= Route.LAST_SURE else Level.LOOSE + 1) if own else ABSENT,
         concept_kind=own.entry.kind if own else ABSENT,
         concept_learned=steps(search.counts.get(entry.id, 0)),
-        frequency=0 if search.is_plain else steps(resources.lexicon.concepts.get(entry.id, 0)),
+        frequency=0 if search.is_unique else steps(resources.lexicon.concepts.get(entry.id, 0)),
         vocabulary=vocabulary,
     )
-    hit = own if own and own.route == sense.best.route and not sense.form else sense.best
-    traits = _USUAL_TRAITS if search.is_plain else entry.traits
+    hit = own if own and own.route == sense.best.route and sense.form == Form.OWN else sense.best
+    traits = _USUAL_TRAITS if search.is_unique else entry.traits
     return Candidate(entry, hit, sense.form, sense.key, sense.row + traits + packed(features))
 
 

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from linker.index.counterparts import counterpart
 from linker.index.species_words import MAMMALS
 from linker.kinds.table import kind_of
-from linker.linking.batch import ABSENT, Batch, Candidate, Query, Search, Sense
+from linker.linking.batch import ABSENT, ANY_SPECIES, Batch, Candidate, Query, Search, Sense
 from linker.linking.describe import candidate_of, coverage, describe_senses
 from linker.linking.evidence.neighbours import borrowed_hits
-from linker.linking.features import NO_SPECIES
+from linker.linking.features import AS_MATCHED, AVOIDED, BY_EQUIVALENT, NO_SPECIES
 from linker.linking.hits import Form, Hit, Level, Route, guess
 from linker.linking.resources import Resources
 from linker.linking.retrieve.own import own_among, without_blocked
 from linker.linking.view import View
+from linker.text.rewrites import LONGEST_ACRONYM
 
 Senses = dict[str, Sense]
 _MOST_SENSES = 10
 _LONG_FORM_BONUS = 30
 _MOSTLY_COVERED, _PARTLY_COVERED = 7, 3
-_LONGEST_ACRONYM = 4
 
 
 def gather_senses(queries: Iterable[Query], resources: Resources) -> None:
@@ -32,12 +32,13 @@ def gather_senses(queries: Iterable[Query], resources: Resources) -> None:
 
 def list_candidates(batch: Batch, resources: Resources) -> None:
     for _, queries in batch.by_scope():
-        for rules in resources.rules[None]:
+        for rules in resources.all_rules:
             rules.weigh_scope(queries)
     for query in batch.queries:
         if query.senses:
-            without_species = [each for sense in query.senses for each in sense.candidates.get(0, ())]
-            query.candidates = [candidate.with_features(NO_SPECIES) for candidate in without_species]
+            # A sense that depends on the species, as a gene does, gets its candidates from its kind.
+            shared = [each for sense in query.senses for each in sense.candidates.get(ANY_SPECIES, ())]
+            query.candidates = [candidate.with_features(NO_SPECIES) for candidate in shared]
             for rules in resources.rules[query.type]:
                 rules.revise_candidates(query)
 
@@ -64,7 +65,7 @@ def senses_of(search: Search, forms: Sequence[Query], resources: Resources) -> t
         describe_senses(ranked, search, forms, family, best_other, resources)
     for sense in ranked:
         if not sense.best.entry.species:
-            sense.candidates[0] = [_only_candidate(sense, search, resources)]
+            sense.candidates[ANY_SPECIES] = [_only_candidate(sense, search, resources)]
     return ranked, family
 
 
@@ -73,7 +74,7 @@ def _expanded(search: Search, resources: Resources) -> tuple[list[Hit], Hit | No
     hits, family, terms = search.hits, None, resources.own_terms
     if terms and terms.has_blocks:
         hits = without_blocked(hits, search.text, terms)
-    if terms and not any(hit.is_own for hit in hits):
+    if terms and not any(hit.is_users for hit in hits):
         hits = own_among(hits, terms) or hits
     for rules in resources.rules[search.type]:
         hits, named = rules.open_families(hits)
@@ -97,19 +98,20 @@ def _with_counterparts(hits: list[Hit], unpaired: list[Hit], view: View, resourc
     hits = [hit for hit in hits if id(hit) not in outranked]
     for hit in unpaired:
         near = hit.route <= Route.TYPO and id(hit) not in outranked and counterpart(view.index, hit.entry.id)
-        if near and not hit.is_own and (entry := resources.entry(near)):
+        if near and not hit.is_users and (entry := resources.entry(near)):
             hits.append(guess(entry, hit.entry.type, Route.COUNTERPART, hit.name, hit.wording, hit.level))
     return hits
 
 
 def _add_hits(senses: Senses, hits: list[Hit], search: Search, form: int) -> None:
-    view, counts = search.view, search.counts.copy() if form < Form.LONGER else {}
+    view, is_other = search.view, form != Form.OWN
+    counts = search.counts.copy() if form < Form.LONGER else {}
     for hit in hits:
         entry, quality = hit.entry, hit.quality
         id_, key, popularity = entry.id, entry.group, entry.popularity
         if not (key and (entry.species or view.avoids(entry.type, id_))):
             key = id_  # else a homolog group, or the equivalent in the preferred vocabulary
-        order = quality - _LONG_FORM_BONUS if form and hit.route <= Route.LAST_SURE else quality
+        order = quality - _LONG_FORM_BONUS if is_other and hit.route <= Route.LAST_SURE else quality
         sense = senses.get(key)
         if sense is None:
             sense = senses[key] = Sense(key, hit, form, order, {id_: hit})
@@ -125,11 +127,11 @@ def _add_hits(senses: Senses, hits: list[Hit], search: Search, form: int) -> Non
             sense.popularity = popularity
         if entry.species in MAMMALS and quality < sense.mammal_quality:
             sense.mammal_quality = quality
-        if not form and quality < sense.own_quality:
+        if not is_other and quality < sense.own_quality:
             sense.own_quality = quality
-        elif form and quality < sense.other_quality:
+        elif is_other and quality < sense.other_quality:
             sense.other_quality = quality
-        if id_ in counts and form:
+        if id_ in counts and is_other:
             sense.other_learned += counts.pop(id_)
         elif id_ in counts:
             sense.learned += counts.pop(id_)
@@ -138,7 +140,7 @@ def _add_hits(senses: Senses, hits: list[Hit], search: Search, form: int) -> Non
 def _apply_definition(senses: Senses, short: str, known: str, long: str, resources: Resources) -> None:
     """A definition overrides the dictionary, unless the short form's concept fits the long form too."""
     # A symbol such as `CSNB2` is too particular to have two meanings, so only a known name overrides it.
-    if not known and not (len(short) <= _LONGEST_ACRONYM and short.isalpha()):
+    if not known and not (len(short) <= LONGEST_ACRONYM and short.isalpha()):
         return
     enough = _MOSTLY_COVERED if known or len(short) <= 2 else _PARTLY_COVERED
     for key, sense in list(senses.items()):
@@ -156,5 +158,6 @@ def _only_candidate(sense: Sense, search: Search, resources: Resources) -> Candi
     """A concept that matched in one vocabulary is reported in the preferred one."""
     own = sense.hits.get(sense.key)
     entry = own.entry if own else resources.entry(sense.key) or sense.best.entry
-    vocabulary = 2 if search.view.avoids(entry.type, entry.id) else own is None
+    is_avoided = search.view.avoids(entry.type, entry.id)
+    vocabulary = AVOIDED if is_avoided else AS_MATCHED if own else BY_EQUIVALENT
     return candidate_of(sense, entry, own, search, resources, vocabulary)

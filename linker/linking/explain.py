@@ -54,6 +54,9 @@ class Problem:
 
 IDENTIFIER = "identifier"
 SOLE_ALIAS = "the only gene that has this alias"
+READ_AS = "read as {!r}"
+USUALLY_MEANS = "the official symbol, but in papers it more often means {}"
+NO_HOMOLOGS_IN = "the index has no genes of {}: build it with them to report homologs there"
 _NAME_KINDS = ("preferred name", "synonym", "alias", "related name", "name", "everyday name")
 EVERYDAY = len(NameKind)
 _LEVELS = ("", ", ignoring punctuation", ", ignoring case", ", ignoring case and punctuation", ", normalised")
@@ -91,15 +94,3 @@ def why(route: int, level: int, kind: int, form: int, borrowed_type: str) -> tup
         return words, "fuzzy"
     is_exact = kind == NameKind.PREFERRED and route == Route.NAME and not borrowed_type
     return words, "exact" if is_exact else "alias"
-
-
-def read_as(name: str) -> str:
-    return f"read as {name!r}"
-
-
-def usually_means(name: str) -> str:
-    return f"the official symbol, but in papers it more often means {name}"
-
-
-def no_homologs_in(species: str) -> str:
-    return f"{Reason.NO_GENES.words(species=species)}: build it with them to report homologs there"

@@ -35,7 +35,7 @@ class OfMention(Struct, gc=False):
     learned_without_id: int
     family: int
     """1 + the route to a family that it names, or 0."""
-    plain: bool
+    unique: bool
 
 
 class OfSense(Struct, gc=False):
@@ -71,7 +71,6 @@ class OfConcept(Struct, gc=False):
     concept_learned: int
     frequency: int
     vocabulary: int
-    """0 as it matched, 1 by its equivalent, 2 in a vocabulary that the caller does not prefer."""
 
 
 class OfSpecies(Struct, gc=False):
@@ -133,6 +132,7 @@ NO_SPECIES = packed(OfSpecies()) + packed(OfSpeciesNearby())
 NO_DOCUMENT = packed(OfDocument())
 ORGANISM_CODES = {0: 0, HUMAN: 1, MOUSE: 2, RAT: 3}
 OTHER_ORGANISM = 4
+AS_MATCHED, BY_EQUIVALENT, AVOIDED = range(3)  # values of `vocabulary`
 
 
 def matrix(rows: Sequence[bytes]) -> NDArray[np.void]:

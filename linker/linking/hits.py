@@ -31,11 +31,14 @@ class Form:
 
 
 class Wording(Struct, frozen=True, order=True, gc=False):
-    """How the words of a text differ from those of a name, as features."""
+    """How the words of a text differ from those of a name, as features.
+
+    A typo, a completion or a fragment has no such differences, and puts facts of its own in these fields.
+    """
 
     similarity: int = 100
     missing: int = 0
-    """The weight of the text's words that the name lacks; for a typo, the number of edits."""
+    """The weight of the text's words that the name lacks."""
     extra: int = 0
     needed: int = 0
     """How seldom curators let the most needed of the missing words go."""
@@ -55,7 +58,7 @@ class Hit(Struct, gc=False):
     quality: int
     """The order of hits before any learning: lower is better."""
     wording: Wording = SAME_WORDING
-    is_own: bool = False
+    is_users: bool = False
     """The name is from a user's dictionary."""
     is_everyday: bool = False
     """The name is one that people use, and the vocabulary may lack."""
@@ -65,16 +68,17 @@ class Hit(Struct, gc=False):
     @property
     def is_preferred_name(self) -> bool:
         """Whether the text is that name letter for letter. Weaker names may share its key."""
-        return self.quality == 1 and self.name == self.entry.names[0]
+        return self.quality == _BEST and self.name == self.entry.names[0]
 
 
+_BEST = 1
 FIRST_GUESS = 20
 """The qualities below it are those of the dictionary's names."""
 
 
 def quality(route: int, level: int, kind: int, similarity: int = 100) -> int:
     if route <= Route.LAST_IN_DICTIONARY:
-        return 1 + (route > 0) * 6 + level + 2 * kind
+        return _BEST + (route > 0) * 6 + level + 2 * kind
     return FIRST_GUESS + route + (100 - similarity) // 2
 
 

@@ -14,14 +14,15 @@ from linker.linking.model import Model
 from linker.linking.resources import Cache
 from linker.models.trees import Forest
 
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 65_000
 
 
 class Ranker:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._columns = columns_of(model)
-        self._odds: Cache[bytes, float] = Cache(_MOST_REMEMBERED)  # many mentions have equal rows
+        # Many mentions have equal rows. Those of lone names have trees, and so odds, of their own.
+        self._odds = {is_alone: Cache[bytes, float](_MOST_REMEMBERED) for is_alone in (True, False)}
 
     @cached_property
     def _in_documents(self) -> Forest:
@@ -33,21 +34,22 @@ class Ranker:
 
     def rank(self, batch: Batch) -> None:
         for is_alone in (True, False):
-            queries = (query for query in batch.queries if (query.scope.document is None) == is_alone)
+            queries = (query for query in batch.queries if query.scope.is_alone == is_alone)
             if candidates := [candidate for query in queries for candidate in query.candidates]:
                 rows = [candidate.row for candidate in candidates]
                 for candidate, odds in zip(candidates, self.odds(rows, is_alone), strict=True):
                     candidate.odds = odds
 
     def odds(self, rows: Sequence[bytes], is_alone: bool) -> list[float]:
-        table = {row: self._odds.get(row, 0.0) for row in rows}
+        remembered = self._odds[is_alone]
+        table = {row: remembered.get(row, 0.0) for row in rows}
         if new := [row for row, odds in table.items() if not odds]:
             if self._model.trees:
                 odds = np.exp((self._alone if is_alone else self._in_documents).margins(new))
             else:
                 odds = prior_odds(new)
             table |= (found := dict(zip(new, odds.tolist(), strict=True)))
-            self._odds.keep(found)
+            remembered.keep(found)
         return list(map(table.__getitem__, rows))
 
 

@@ -67,10 +67,11 @@ class Resources:
         self.searches: Cache[Hashable, Search] = Cache(1 << 15)
         self.senses: Cache[Hashable, tuple[list[Sense], Hit | None]] = Cache(1 << 14)
         coded = (name for name, kind in KINDS.items() if kind.has_rules)
-        own = {name: import_module(f"linker.kinds.{name}").RULES(self) for name in coded}
+        by_type = {name: import_module(f"linker.kinds.{name}").RULES(self) for name in coded}
+        self.all_rules: tuple[Rules, ...] = tuple(by_type.values())
         self.rules: dict[str | None, tuple[Rules, ...]] = dict.fromkeys(self.types, ())
         """Those that a query of each type meets."""
-        self.rules |= {name: (rules,) for name, rules in own.items()} | {None: tuple(own.values())}
+        self.rules |= {name: (rules,) for name, rules in by_type.items()} | {None: self.all_rules}
 
     def _type_of(self, label: str) -> str | None:
         return next((t for t in self.types if label_key(t) == label_key(label)), type_of_label(label))

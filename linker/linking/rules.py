@@ -51,7 +51,7 @@ class Rules:
     # retrieve
 
     @staticmethod
-    def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+    def is_unique(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
         """Whether the one entry of this kind that has a name is safe to take without its rivals."""
         return True
 

@@ -1,6 +1,8 @@
 """What tagging and linking both need to know of a text, each found once and only when it is asked for."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,6 +11,7 @@ from linker.text.abbreviations import find_definitions
 from linker.text.sentences import sentence_end, sentence_spans
 
 Span = tuple[int, int]
+_BINOMIAL = re.compile(r"([A-Z][a-z]{3,})(?=\s([a-z]{3,})\b|)")
 _STRETCH = 6_000  # characters; nearly every abstract is shorter
 
 
@@ -32,6 +35,14 @@ class Analysis:
         first = bisect_left(self.definitions, (start,))
         last = None if end is None else bisect_left(self.definitions, (end,))
         return tuple({pair: None for _, pair in self.definitions[first:last]})
+
+    @cached_property
+    def genera(self) -> dict[str, dict[str, set[str]]]:
+        """By initial: the capitalised words, with the words that follow them."""
+        genera: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for genus, epithet in _BINOMIAL.findall(self.text):
+            genera[genus[0]][genus].add(epithet)
+        return genera
 
     @cached_property
     def sentence_starts(self) -> list[int]:

@@ -13,6 +13,7 @@ _REST_OF_WORD = r"[^\W_]*+(?:['’]s)?+"
 _SKIPPED = f"(?:{'|'.join(sorted(FUNCTION_WORDS))}){_GAP}"
 _NEXT_WORD = re.compile(rf"{_GAP}([^\W_]++(?:['’]s)?+)").match
 _MOST_SKIPPED = 2
+_LETTERS = re.compile(r"[^\W_]+").match
 
 
 def find_spelled_out(short: str, text: str) -> list[str]:
@@ -70,3 +71,17 @@ def _first_word(initial: str) -> re.Pattern[str]:
     """Match a word with this initial. Capture a function word after it, or else the next initial."""
     start = rf"[{initial}{initial.upper()}](?<!\w.)(?<!\w['’].)"
     return re.compile(rf"{start}{_REST_OF_WORD}(?={_GAP}(?:({_SKIPPED})|(\w)))")
+
+
+def longer_words(short: str, text: str) -> list[str]:
+    """Return the first word in lower case, and in title case, that a short form may be the start of."""
+    found = []
+    for head in (short.lower(), short.title()):
+        start = text.find(head)
+        while start >= 0:
+            word = _LETTERS(text, start)
+            if word and not text[start - 1 : start].isalnum() and len(word[0]) > 2 * len(short):
+                found.append(word[0])
+                break
+            start = text.find(head, start + 1)
+    return found

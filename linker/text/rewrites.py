@@ -27,6 +27,7 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # Besides long numbers: the loci of yeast and of the worm.
 _SERIAL_NUMBER = re.compile(r"\d{5}|^Y[A-P][LR]\d{3}[CW]|(?:^|CELE_)[A-Z]+\d+[A-Z]\d+[A-Z]?\.\d").search
 _RECEPTOR = re.compile(r"[ -]receptors?$")
+LONGEST_ACRONYM = 4
 LONGEST_SYMBOL = 9
 _MOST_PIECES = 10
 _SHORT_WORD = 3

@@ -89,8 +89,8 @@ def _missing(pipeline: Pipeline, index: Index, concept: Concept, rng: random.Ran
             c.hit.route == Route.NAME and c.hit.entry is c.entry and c.hit.level < Level.LOOSE
             for c in query.candidates
         )
-        is_plain = query.search and query.search.is_plain  # nothing in its row could tell that one is missing
-        if not is_plain and (not shared or (concept.type == GENE and name == concept.name)):
+        is_unique = query.search and query.search.is_unique  # its row cannot tell that one is missing
+        if not is_unique and (not shared or (concept.type == GENE and name == concept.name)):
             yield from examples_of(query, (), _MISSING_WEIGHT, by_curators=False)
 
 

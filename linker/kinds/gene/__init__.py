@@ -29,7 +29,7 @@ class GeneRules(Rules):
     def listed(self, query: Query) -> list[str]:
         return symbols.listed(query)
 
-    is_plain = staticmethod(symbols.is_plain)
+    is_unique = staticmethod(symbols.is_unique)
 
     def needs_loose_key(self, search: Search) -> bool:
         return len(search.key) <= rewrites.LONGEST_SYMBOL  # a symbol has many spellings
@@ -59,9 +59,9 @@ class GeneRules(Rules):
 
     def revise_odds(self, queries: Sequence[Query]) -> None:
         if queries[0].scope.document:
-            return species.agree_on_species(queries)
-        for query in queries:
-            if query.species and query.candidates and query.search and not query.search.is_plain:
+            species.agree_on_species(queries)
+        for query in queries if queries[0].scope.is_alone else ():
+            if query.species and query.candidates and query.search and not query.search.is_unique:
                 symbols.revise_odds(query, self.resources)
 
     def revise_link(self, query: Query) -> None:

@@ -4,7 +4,7 @@ from linker.index.layout import NameKind
 from linker.index.species_words import MAMMALS
 from linker.index.traits import RNA_STANDING
 from linker.kinds.table import GENE
-from linker.linking.batch import Search
+from linker.linking.batch import Guessing, Search
 from linker.linking.hits import Hit, Level, Route, guess, name_hits
 from linker.linking.resources import Resources
 from linker.linking.retrieve.trimmed import try_form
@@ -17,7 +17,7 @@ def revise_exact(search: Search) -> None:
         kept = [h for h in search.hits if h.entry.standing == RNA_STANDING or h.route == Route.LEARNED]
         search.hits, search.is_settled = kept + micrornas, True
     elif search.is_settled and " " in search.text and all(map(_is_far_and_weak, search.hits)):
-        search.is_settled, search.may_guess, search.likely_type = False, False, GENE
+        search.is_settled, search.guessing, search.likely_type = False, Guessing.NONE, GENE
 
 
 def _is_far_and_weak(hit: Hit) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -22,7 +21,7 @@ from linker.text.rewrites import has_microrna_prefix, has_serial_number, microrn
 
 _PREFIX = re.compile(r"(?:[a-z]{1,3}-?|[A-Z][a-z]?)(?=[A-Z][A-Za-z0-9])|[a-z]{3}-(?=mi[rR]|let)")
 _MOST_SPELLINGS = 3
-_PRIOR_VOTES = 2.0
+_PRIOR_VOTES = 0.5
 
 
 def show_given_species(scope: Scope) -> None:
@@ -63,7 +62,7 @@ def add_genes(query: Query, homologs: Homologs, resources: Resources) -> None:
 
 
 def agree_on_species(queries: Sequence[Query]) -> None:
-    """Move each sense's odds toward the species that the document's genes have, taken together."""
+    """Let the species of all a document's genes settle close calls. It changes choices, and no score."""
     in_doubt = [q for q in queries if len(q.candidates) > 1 and not (q.species or q.attached or q.is_aside)]
     votes: dict[int, float] = defaultdict(lambda: _PRIOR_VOTES)
     for query in in_doubt:
@@ -71,12 +70,10 @@ def agree_on_species(queries: Sequence[Query]) -> None:
         for each in query.candidates:
             votes[each.entry.species] += weight * each.odds
     for query in in_doubt if len(votes) > 1 else ():
-        for _, of_sense in groupby(query.candidates, attrgetter("sense")):
-            if len(genes := list(of_sense)) > 1:
-                weighted = [gene.odds * votes[gene.entry.species] for gene in genes]
-                scale = sum([gene.odds for gene in genes]) / sum(weighted)
-                for gene, odds in zip(genes, weighted, strict=True):
-                    gene.odds = odds * scale
+        best = max(query.candidates, key=attrgetter("odds"))
+        homologs = (each for each in query.candidates if each.sense == best.sense)
+        agreed = max(homologs, key=lambda each: each.odds * votes[each.entry.species])
+        best.odds, agreed.odds = agreed.odds, best.odds
 
 
 def _gene_senses(query: Query) -> list[Sense]:
@@ -195,7 +192,7 @@ def _spelled_as_in(senses: list[Sense]) -> list[int]:
 
 def _own_species(senses: list[Sense], in_text: Sequence[int] = ()) -> int:
     """Return the species of the gene that the user gave this name, unless the text is about others."""
-    if not senses[0].best.is_own or senses[0].best.route == Route.PREFIXED:
+    if not senses[0].best.is_users or senses[0].best.route == Route.PREFIXED:
         return 0
-    own = {hit.entry.species for sense in senses for hit in sense.hits.values() if hit.is_own}
+    own = {hit.entry.species for sense in senses for hit in sense.hits.values() if hit.is_users}
     return next((species for species in in_text or (HUMAN, min(own)) if species in own), 0)

@@ -13,7 +13,7 @@ from linker.linking.batch import Candidate, Query
 from linker.linking.decide import favour
 from linker.linking.explain import Reason
 from linker.linking.hits import Hit, Level, Route
-from linker.linking.prepare.entries import split
+from linker.linking.prepare.items import split
 from linker.linking.resources import Resources
 from linker.text import spreadsheet_damage as damage
 from linker.text.composites import split_composite
@@ -60,7 +60,7 @@ def listed(query: Query) -> list[str]:
     return items if are_symbols and ("//" in query.name or not split_composite(query.name)) else []
 
 
-def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+def is_unique(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
     if entry.species != (species or HUMAN) and (species or not entry.species or not has_serial_number(text)):
         return False
     if entry.standing == FAMILY_STANDING or (entry.standing != RNA_STANDING and microrna_symbols(text)):
@@ -123,11 +123,11 @@ def revise_odds(query: Query, resources: Resources) -> None:
         if len(owners) > 1:
             query.refusal = Reason.SHARED_SYMBOL
         elif best is not owners[0] and _is_learned(best, query):
-            owners[0].note = explain.usually_means(resources.card(best.entry.id).name)
+            owners[0].note = explain.USUALLY_MEANS.format(resources.card(best.entry.id).name)
     elif alias := _overlooked_alias(query, best, resources):
         favour(query, alias, _SOLE_ALIAS_ODDS)
         alias.note = explain.SOLE_ALIAS
-    elif not best.hit.is_own and _is_spelled_alike(query, best):
+    elif not best.hit.is_users and _is_spelled_alike(query, best):
         query.refusal = Reason.SYMBOL_ALIKE
 
 

@@ -32,7 +32,7 @@ class VariantRules(Rules):
         return self._linker.gene_queries(variants, queries) if variants else []
 
     @staticmethod
-    def is_plain(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
+    def is_unique(text: str, entry: Entry, entries: Sequence[Entry], species: int) -> bool:
         return False
 
     def link_together(self, queries: Sequence[Query]) -> None:

@@ -13,7 +13,7 @@ from linker.kinds.variant.records import Gene, Records
 from linker.link import Candidate, Link, Status, Variant
 from linker.linking.batch import Query, Scope
 from linker.linking.explain import Reason
-from linker.linking.prepare import entries
+from linker.linking.prepare import items
 from linker.linking.resources import Resources
 from linker.text.analysis import Analysis, Span
 from linker.text.brackets import is_balanced
@@ -49,12 +49,12 @@ class VariantLinker:
 
     def listed(self, text: str) -> list[str]:
         """In `EGFR L858R; T790M`, a change with no gene of its own has the one before it."""
-        items, gene = entries.split(text, _SEPARATOR), ""
-        for place, item in enumerate(items):
+        listed, gene = items.split(text, _SEPARATOR), ""
+        for place, item in enumerate(listed):
             gene = split_mention(item).rest or gene
-            items[place] = f"{gene} {item}" if gene and _CHANGE(item) else item
+            listed[place] = f"{gene} {item}" if gene and _CHANGE(item) else item
         # In `BRAF, V600E` the gene is no item, and in `(c.35G>A, p.G12D)` both are one change.
-        return items if items and split_mention(items[0]).is_found and is_balanced(items[0]) else []
+        return listed if listed and split_mention(listed[0]).is_found and is_balanced(listed[0]) else []
 
     def gene_queries(self, variants: Sequence[Query], queries: Sequence[Query]) -> list[Query]:
         """Ask for the genes that the variants name, and for the symbols of a text that marks no gene."""

@@ -1,5 +1,6 @@
 """Other mentions of a document that a doubtful one may stand for: `CPA` for "cyproterone acetate"."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
@@ -8,6 +9,7 @@ from linker.linking.batch import Batch, Query, Search
 from linker.linking.hits import Form, Hit, Route, guess
 from linker.linking.resources import Resources
 from linker.linking.retrieve.wording import Phrase
+from linker.text.analysis import Span
 from linker.text.keys import tokens, words
 
 _LONGEST_SHORT_FORM = 7
@@ -23,8 +25,17 @@ class Neighbours:
         """By the key of each as it is written: its name spelled out."""
         self.searches: dict[str, Search] = {}
         """By those names."""
-        self.preceding: dict[Query, str] = {}
-        """For each doubtful mention, the name of the last sure one before it."""
+        self.sure: list[tuple[Query, str]] = []
+        self.doubtful: list[Query] = []
+
+    def preceding(self, query: Query) -> str:
+        """Return the name of the last sure mention before a query's first."""
+        place = bisect_left(self._in_order, (query.spans[0],))
+        return self._in_order[place - 1][1] if place else ""
+
+    @cached_property
+    def _in_order(self) -> list[tuple[Span, str]]:
+        return sorted((span, name) for query, name in self.sure for span in query.spans)
 
     @cached_property
     def keys(self) -> list[str]:
@@ -47,7 +58,7 @@ def add_neighbours(batch: Batch, resources: Resources) -> list[Query]:
     changed = []
     documents = (queries for scope, queries in batch.by_scope() if scope.document and len(queries) > 1)
     for neighbours in [each for queries in documents for each in _by_type(queries) if each.searches]:
-        for query in neighbours.preceding:
+        for query in neighbours.doubtful:
             found = {(form, name) for name, form in _stands_for(query, neighbours, resources).items()}
             found -= {(each.form, each.name) for each in query.forms}
             if new := [
@@ -65,10 +76,11 @@ def _by_type(queries: list[Query]) -> list[Neighbours]:
             continue
         neighbours, is_sure, is_defined = by_type[query.type], bool(query.sure_sense), query.is_defined
         if not is_sure or (len(query.name) <= _LONGEST_SHORT_FORM and (query.family or not is_defined)):
-            neighbours.preceding[query] = next(reversed(neighbours.names.values()), "")
+            neighbours.doubtful.append(query)
         if is_sure and (spelled_out := query.forms[0].search if is_defined else query.search):
             neighbours.names[query.search.key] = spelled_out.text
             neighbours.searches[spelled_out.text] = spelled_out
+            neighbours.sure.append((query, spelled_out.text))
     return list(by_type.values())
 
 

@@ -50,7 +50,7 @@ def species_evidence(scope: Scope, resources: Resources) -> "SpeciesEvidence":
     """Return a document's evidence. Only one with genes or cell lines pays for it."""
     if scope.species_evidence is None:
         assert scope.document
-        found = sorted(clue for rules in resources.rules[None] for clue in rules.species_clues(scope))
+        found = sorted(clue for rules in resources.all_rules for clue in rules.species_clues(scope))
         clues, end = [], 0
         for clue in {clue.start: clue for clue in found}.values():  # the longest of each start
             if clue.start >= end and clue.species:

@@ -6,23 +6,23 @@ from linker.kinds.table import kind_of
 from linker.linking.batch import Batch, Query, Scope
 from linker.linking.explain import Reason
 from linker.linking.options import LONGEST_MENTION
-from linker.linking.plain import PlainNames
-from linker.linking.prepare import entries
+from linker.linking.prepare import items
 from linker.linking.prepare.abbreviations import Definitions
 from linker.linking.prepare.composites import splits_of
 from linker.linking.prepare.spans import type_by_form
 from linker.linking.resources import Resources
+from linker.linking.unique import UniqueNames
 from linker.text.cells import is_missing, unwrapped
 from linker.text.denials import is_denied
 from linker.text.keys import plain
 
 
-def prepare(batch: Batch, resources: Resources, plain_names: PlainNames) -> None:
+def prepare(batch: Batch, resources: Resources, unique_names: UniqueNames) -> None:
     prepared: list[Query] = []
     for scope, mentions in batch.by_scope():
-        reader = _Reader(resources, scope, plain_names)
+        reader = _Reader(resources, scope, unique_names)
         queries = reader.read_all(mentions)
-        asides = [query for rules in resources.rules[None] for query in rules.asides(queries)]
+        asides = [query for rules in resources.all_rules for query in rules.asides(queries)]
         prepared += queries + reader.read_all(asides)
     batch.queries = prepared
 
@@ -30,8 +30,8 @@ def prepare(batch: Batch, resources: Resources, plain_names: PlainNames) -> None
 class _Reader:
     """Reads the queries of one scope."""
 
-    def __init__(self, resources: Resources, scope: Scope, plain_names: PlainNames) -> None:
-        self._resources, self._plain_names = resources, plain_names
+    def __init__(self, resources: Resources, scope: Scope, unique_names: UniqueNames) -> None:
+        self._resources, self._unique_names = resources, unique_names
         self._definitions = scope.document and Definitions(scope.document, scope.mentions, resources)
 
     def read_all(self, queries: list[Query]) -> list[Query]:
@@ -43,24 +43,25 @@ class _Reader:
         return read
 
     def _read(self, query: Query, may_split: bool) -> None:
+        """Leave a query with a `name` to search for, or else `identified`, a list or refused."""
         if len(query.text) > LONGEST_MENTION:
             query.refusal = Reason.TOO_LONG
             return
-        if not self._definitions and self._plain_names.settle(query, query.text):
+        if query.scope.is_alone and self._unique_names.settle(query, query.text):
             return
-        query.name = query.text if self._definitions else plain(unwrapped(query.text))
+        query.name = plain(unwrapped(query.text)) if query.scope.is_alone else query.text
         terms = self._resources.own_terms
         if terms and terms.bars(query.name, EVERY_CONCEPT):
             query.name, query.refusal = "", Reason.BLOCKED
             return
-        if not (terms and self._is_own(query)):
+        if not (terms and self._is_users(query)):
             self._read_name(query, may_split)
         if self._definitions and query.name:
             query.forms = self._definitions.forms(query)
         elif query.name not in ("", query.text) and not (query.refusal or query.splits):
-            self._plain_names.settle(query, query.name)
+            self._unique_names.settle(query, query.name)
 
-    def _is_own(self, query: Query) -> bool:
+    def _is_users(self, query: Query) -> bool:
         """A user's name is a name, whatever it looks like. But "no aspirin" is not their `NO-aspirin`."""
         terms, entry, name = self._resources.own_terms, self._resources.entry, query.name
         claims = terms.claims(name) if terms else ()
@@ -68,7 +69,7 @@ class _Reader:
         return any(query.type in (None, each.type) for each in claimed if each)
 
     def _read_name(self, query: Query, may_split: bool) -> None:
-        resources, is_alone = self._resources, self._definitions is None
+        resources, is_alone = self._resources, query.scope.is_alone
         if is_alone and not query.type:
             query.type = type_by_form(query.name, resources)
         if is_alone and is_missing(query.name):
@@ -88,11 +89,13 @@ class _Reader:
     def _take_apart(self, query: Query, may_split: bool) -> None:
         """Read what may be more than one name: a list, an entry with its dose, a denial, a composite."""
         resources, is_ranked = self._resources, kind_of(query.type).is_ranked
-        is_name = is_ranked and entries.is_name(query.name, query.type, query.view, resources.lexicon)
-        if may_split and not is_name and (items := entries.listed(query, resources)):
-            query.parts, query.is_list = [query.further(item, query.type) for item in items], True
+        is_name = is_ranked and items.is_name(query.name, query.type, query.view, resources.lexicon)
+        if may_split and not is_name and (listed := items.listed(query, resources)):
+            query.parts, query.is_list = [query.further(item, query.type) for item in listed], True
         elif is_ranked:
-            if not (is_name or entries.drop_extras(query, resources)) and is_denied(query.name):
+            if not is_name:
+                is_name = items.drop_extras(query, resources)
+            if not is_name and is_denied(query.name):
                 query.refusal = Reason.DENIED
             query.splits = splits_of(query, is_name) if may_split else ()
             for part in (part for split in query.splits for part in split):

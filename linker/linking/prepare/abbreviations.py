@@ -10,7 +10,7 @@ from linker.linking.batch import Query
 from linker.linking.hits import Form
 from linker.linking.resources import Resources
 from linker.text.analysis import Analysis
-from linker.text.initials import find_spelled_out
+from linker.text.initials import find_spelled_out, longer_words
 from linker.text.keys import plain
 
 _NEARBY = 2_000  # characters searched on each side of an undefined short form
@@ -77,10 +77,8 @@ class Definitions:
         short, start = query.name, query.spans[0][0]
         nearby = self._text[max(0, start - _NEARBY) : start + _NEARBY]
         runs = list(map(plain, find_spelled_out(short, nearby)))
-        for head in (short.lower(), short.title()) if len(short) > 2 else ():  # `DOX` after "doxycycline"
-            word = _WORD.match(nearby, max(nearby.find(head), 0))
-            if word and word[0].startswith(head) and len(word[0]) > 2 * len(short):
-                runs.append(word[0])
+        if len(short) > 2:  # `DOX` after "doxycycline"
+            runs += longer_words(short, nearby)
         named = [(run, entries) for run in runs if (entries := query.view.named(run, query.type))]
         is_sure = len(named) == 1 and any(kind_of(entry.type).is_spelled_out for entry in named[0][1])
         return {run: Form.DEFINED if is_sure else Form.GUESSED for run, _ in named[:2]}

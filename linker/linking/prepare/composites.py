@@ -6,7 +6,7 @@ from linker.index.layout import NameKind
 from linker.index.traits import FAMILY_STANDING
 from linker.kinds.table import kind_of
 from linker.linking.batch import Batch, Query
-from linker.linking.prepare import entries
+from linker.linking.prepare import items
 from linker.text.composites import split_composite
 from linker.text.keys import strict_key
 from linker.text.rewrites import ordinary_words
@@ -19,7 +19,7 @@ _LIKELIEST_SPLITS = 2
 
 
 class _WeakList(list[Query]):
-    """The items of a text that may be a plain list."""
+    """A split at weak separators. If it is chosen, its items do not compete with the whole."""
 
 
 def splits_of(query: Query, is_name: bool) -> list[list[Query]]:
@@ -28,8 +28,8 @@ def splits_of(query: Query, is_name: bool) -> list[list[Query]]:
     may_be = not query.refusal and (kind_of(query.type).per_species or _CONJUNCTION(name))
     if may_be and (ways := split_composite(name)) and not _is_one_name(query):
         splits = [[query.further(part, query.type) for part in way] for way in ways]
-    if not is_name and (items := entries.split(name, _WEAK_SEPARATOR)):
-        splits.append(_WeakList(query.further(item, query.type) for item in items))
+    if not is_name and (listed := items.split(name, _WEAK_SEPARATOR)):
+        splits.append(_WeakList(query.further(item, query.type) for item in listed))
     return splits
 
 
@@ -68,8 +68,8 @@ def _best_split(query: Query) -> list[Query]:
     return max(composites[:_LIKELIEST_SPLITS], key=lambda parts: sum(p.is_found for p in parts) / len(parts))
 
 
-def _are_names(items: list[Query]) -> bool:
+def _are_names(listed: list[Query]) -> bool:
     """A list may deny a later item. But in `no asthma, eczema`, the denial may be of both."""
-    kept = [items[0], *(item for item in items[1:] if not item.refusal)]
+    kept = [listed[0], *(item for item in listed[1:] if not item.refusal)]
     searches = [item.search for item in kept if item.search]
     return all(item.is_found for item in kept) and all(each.is_known or each.counts for each in searches)

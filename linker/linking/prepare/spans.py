@@ -59,9 +59,7 @@ class Spans:
                 usable.append((start, place, Mention(start, end, type_, plain(text[start:end]))))
         self.usable = {place: mention for _, place, mention in sorted(usable)}
         """By their place among the mentions, in the order of the text, with plain text and our types."""
-
-    def types(self) -> set[str | None]:
-        return {mention.type for mention in self.usable.values()}
+        self.types = {mention.type for mention in self.usable.values()}
 
     def queries(self, scope: Scope) -> list[Query]:
         return queries_of(list(self.usable.values()), scope, self._resources)

@@ -32,7 +32,8 @@ def exact_names(search: Search, resources: Resources) -> None:
             search.is_settled = settles(search.hits, key)
     if text.lower() in ordinary_words() and not (text.isupper() and text.isalpha()):
         search.hits = [hit for hit in search.hits if text.isalpha() and (type_ or _is_word_sense(hit, text))]
-        counted, search.is_settled = as_written if text.isalpha() else (), True
+        counted = as_written if text.isalpha() else ()  # its loose key may be another word's
+        search.is_settled = True
     add_learned(search, text, counted, type_, resources)
     for rules in all_rules:
         rules.revise_exact(search)
@@ -56,7 +57,7 @@ def add_learned(search: Search, text: str, counted: Counted, type_: str | None, 
         if type_ not in (None, its_type):
             continue
         if id_ == NO_ID:
-            search.counts[NO_ID] = count
+            search.counts[NO_ID] = search.counts.get(NO_ID, 0) + count
         elif entry := _among(search.hits, id_) or resources.entry(id_):
             search.counts[entry.id] = search.counts.get(entry.id, 0) + count
             search.hits.append(guess(entry, its_type, Route.LEARNED, text))

@@ -7,8 +7,7 @@ from linker.index.own_terms import EVERY_CONCEPT, OwnTerms
 from linker.linking.batch import Search
 from linker.linking.hits import Hit, Level, Route, quality
 from linker.linking.resources import Resources
-
-_LONGEST_ACRONYM = 4
+from linker.text.rewrites import LONGEST_ACRONYM
 
 
 def own_names(search: Search, resources: Resources) -> None:
@@ -19,7 +18,7 @@ def own_names(search: Search, resources: Resources) -> None:
         if entry and search.type in (None, entry.type) and not terms.bars(search.text, id_, entry.group):
             kind = (NameKind.PREFERRED if name == resources.card(entry.id).name else NameKind.SYNONYM).value
             named, best = replace(entry, kind=kind, names=(name,)), quality(Route.NAME, Level.SAME, kind)
-            search.hits.append(Hit(named, Route.NAME, Level.SAME, name, best, is_own=True))
+            search.hits.append(Hit(named, Route.NAME, Level.SAME, name, best, is_users=True))
     search.is_known = search.is_settled = bool(search.hits) or terms.bars(search.text, EVERY_CONCEPT)
 
 
@@ -36,9 +35,9 @@ def own_among(hits: list[Hit], terms: OwnTerms) -> list[Hit]:
     named = [hit for hit in hits if hit.route <= Route.LAST_IN_DICTIONARY]
     nearest = min([(hit.route, hit.level == Level.LOOSE) for hit in named], default=None)
     return [
-        replace(hit, is_own=True)
+        replace(hit, is_users=True)
         for hit in named
         if (hit.route, hit.level == Level.LOOSE) == nearest
-        and (hit.level == Level.SAME or (len(hit.name) > _LONGEST_ACRONYM and nearest != (Route.NAME, False)))
+        and (hit.level == Level.SAME or (len(hit.name) > LONGEST_ACRONYM and nearest != (Route.NAME, False)))
         and any(id_ == hit.entry.id for id_, _ in terms.claims(hit.name))
     ]

@@ -1,11 +1,10 @@
 """Running the retrievers. Each sees the distinct searches of a batch that are still unsettled."""
 
 from collections.abc import Callable, Hashable, Sequence
-from itertools import chain
 
 from msgspec.structs import replace
 
-from linker.linking.batch import Batch, Query, Search
+from linker.linking.batch import Batch, Guessing, Query, Search
 from linker.linking.hits import Form
 from linker.linking.resources import Resources
 from linker.linking.retrieve.exact import exact_names
@@ -33,9 +32,10 @@ def retrieve_exact(batch: Batch, resources: Resources) -> None:
 def retrieve_fuzzy(batch: Batch, resources: Resources) -> None:
     """Go on from a copy of each exact search, which other queries may take as it is."""
     new: dict[Hashable, Search] = {}
-    for query in chain.from_iterable(list(map(_worth_guessing, batch.queries))):
+    # All are chosen before any search is replaced, as the choice looks at other queries' searches.
+    for query in [one for each in batch.queries for one in _worth_guessing(each)]:
         exact = query.search
-        if exact and exact.may_guess and not exact.is_settled:
+        if exact and exact.guessing is not Guessing.NONE and not exact.is_settled:
             query.search = new.get(exact) or resources.searches.get(exact)
             if query.search is None:
                 query.search = new[exact] = replace(exact, hits=exact.hits.copy())

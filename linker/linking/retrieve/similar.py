@@ -16,7 +16,7 @@ from linker.text.keys import key_of_words, loose_key, words
 
 def similar_names(search: Search, resources: Resources) -> None:
     normal, hits = words(search.text), []
-    has_words = any(len(word) > 3 and word > ":" for word in normal)
+    has_words = any(len(word) > 3 and not word[0].isdigit() for word in normal)
     for type_ in [search.likely_type] if search.likely_type else RANKED_TYPES:
         phrase = Phrase(resources.thesaurus, type_, normal)
         hits += _completed(search, type_)

@@ -1,7 +1,7 @@
 """Hits of a mention that has more in it than a name: an aside, a head word, a plural."""
 
 from linker.kinds.table import RANKED_TYPES
-from linker.linking.batch import Search
+from linker.linking.batch import Guessing, Search
 from linker.linking.hits import Hit, Level, Route
 from linker.linking.model import NO_ID, name_key
 from linker.linking.resources import Resources
@@ -16,7 +16,7 @@ _SHORTEST_MEANT = 5  # a shorter text may be a far species' alias by chance
 def trimmed_names(search: Search, resources: Resources) -> None:
     text = search.text
     search.likely_type = type_ = search.type or search.likely_type or rewrites.type_of_head(text)
-    # A far species' official symbol is what it says, though it may also be `hGR` for a human's `GR`.
+    # Where some species has the text as a name, its trimmed forms are tried as rivals, but no guesses are.
     is_long = len(text) >= _SHORTEST_MEANT
     is_meant = any(hit.is_preferred_name or (is_long and hit.level == Level.SAME) for hit in search.hits)
     trimmed = list(rewrites.trimmed(text, type_)) if type_ else []
@@ -25,9 +25,10 @@ def trimmed_names(search: Search, resources: Resources) -> None:
     for rules in resources.rules[type_]:
         rules.revise_trimmed(search)
     if is_meant or search.counts.keys() - {NO_ID} or says_absent(text):
-        search.may_guess = False
-    if search.is_settled and text[-1] in ")]":  # they may be part of a misspelt name: "tRNA, serine (AGA)"
-        search.is_settled, search.only_typos = False, True
+        search.guessing = Guessing.NONE
+    if search.is_settled and search.guessing is Guessing.ANY and text[-1] in ")]":
+        search.guessing = Guessing.TYPOS  # the brackets may be part of a misspelt name: "tRNA, serine (AGA)"
+    search.is_settled = search.is_settled and search.guessing is not Guessing.TYPOS
 
 
 def _try_rewrites(search: Search, trimmed: list[str], resources: Resources) -> bool:

@@ -1,7 +1,7 @@
 """Hits of a misspelt name: the nearest names that have the same numbers."""
 
 from linker.index import spellings
-from linker.linking.batch import Search
+from linker.linking.batch import Guessing, Search
 from linker.linking.hits import Hit, Route, Wording, guess
 from linker.linking.resources import Resources
 from linker.linking.retrieve.trimmed import qualified
@@ -14,14 +14,15 @@ _SHORTEST_LOOK_ALIKE = 9
 
 
 def typos(search: Search, resources: Resources) -> None:
-    hits, are_sure = ([], False) if search.is_known and not search.only_typos else _nearest(search)
-    if not search.only_typos:
+    only_typos = search.guessing is Guessing.TYPOS
+    hits, are_sure = ([], False) if search.is_known and not only_typos else _nearest(search)
+    if not only_typos:
         search.hits += qualified(hits, search.text, resources)
     elif are_sure and not search.is_known and not any(hit.is_look_alike for hit in hits):
         search.hits = hits
     else:
         search.hits += hits
-    search.is_settled = are_sure or search.only_typos
+    search.is_settled = are_sure or only_typos
 
 
 def _nearest(search: Search) -> tuple[list[Hit], bool]:
@@ -53,8 +54,7 @@ def _hits(search: Search, near_key: str, edits: int, real_words: bool) -> list[H
     slips = {name for name in names if same_numbers and rewrites.is_typo_of(search.text, name)}
     for entry in entries:
         is_look_alike, similarity = entry.names[0] not in slips, 100 - 100 * edits // len(key)
-        # A typo has no words to weigh, so it fills the same features with what says most about it.
-        wording = Wording(similarity, edits, is_look_alike, real_words, near_key[0] != key[0])
+        wording = Wording(similarity, edits, is_look_alike, needed=real_words, replaced=near_key[0] != key[0])
         hits.append(guess(entry, entry.type, Route.TYPO, entry.names[0], wording))
         hits[-1].is_look_alike = is_look_alike
     return hits

@@ -29,7 +29,7 @@ NO_NUMBERS, SAME_NUMBERS, NUMBER_MISSING, NUMBER_EXTRA, OTHER_NUMBERS = range(5)
 
 
 def _labels(words: list[str]) -> set[str]:
-    return {word for word in words if len(word) == 1 or word < ":"}
+    return {word for word in words if len(word) == 1 or word[0].isdigit()}
 
 
 class Thesaurus:

@@ -1,4 +1,4 @@
-"""Plain names: a lone mention that is, letter for letter, a name of one concept and of no other.
+"""Unique names: a lone mention that is, letter for letter, a name of one concept and of no other.
 
 Most of a column is like this. Such a name has one candidate, and the ranker is shown only a few facts about
 it. So once one name has been ranked, all with the same facts leave the pipeline early with its score.
@@ -23,7 +23,7 @@ from linker.linking.rules import Rules
 from linker.linking.view import View
 from linker.text.cells import MISSING_MARKS
 from linker.text.keys import strict_key, strict_keys
-from linker.text.rewrites import ordinary_words
+from linker.text.rewrites import LONGEST_ACRONYM, ordinary_words
 
 _SHORTEST_ALIAS = 7  # shorter ones are symbols, which are often meant otherwise
 _SHORTEST_SYMBOL = 3
@@ -32,22 +32,22 @@ Owned = Iterator[tuple[str, Entry]]
 Read = Callable[[str], list[Entry]]
 
 
-class PlainNames:
+class UniqueNames:
     def __init__(self, resources: Resources, link: Callable[[Batch], None]) -> None:
         self._resources, self._link = resources, link
         everyday = [*species_words().names, *ordinary_words(), *strict_keys(list(MISSING_MARKS))]
-        self._need_rivals = dict.fromkeys([*resources.lexicon.names, *everyday])  # a set takes more memory
+        self._never_unique = dict.fromkeys([*resources.lexicon.names, *everyday])  # a set takes more memory
         self._paired = {kind.name for kind in KINDS.values() if len(kind.vocabularies) > 1}
-        checks = ((type_, rules.is_plain) for type_ in resources.types for rules in resources.rules[type_])
-        self._checks = {type_: check for type_, check in checks if check is not Rules.is_plain}
+        checks = ((type_, rules.is_unique) for type_ in resources.types for rules in resources.rules[type_])
+        self._checks = {type_: check for type_, check in checks if check is not Rules.is_unique}
         self._ranked: Callable[[str | None, Scope], dict[Hashable, Link]] = lru_cache(256)(lambda *_: {})
 
     def settle(self, query: Query, name: str) -> bool:
-        """Give a lone query its one hit, if this name is plain."""
+        """Give a lone query its one hit, if this name is unique."""
         key, view = strict_key(name), query.view
         for _, entry in self._owners([(name, key)], query.type, query.scope, view.read):
             hits = name_hits(name, [entry], Route.NAME, True)
-            query.search = Search(name, query.type, view, key, hits, is_known=True, is_plain=True)
+            query.search = Search(name, query.type, view, key, hits, is_known=True, is_unique=True)
             query.name, query.search.is_settled = name, True
         return query.search is not None
 
@@ -60,6 +60,7 @@ class PlainNames:
             id_, its_type = entry.id, entry.type
             is_avoided = its_type in self._paired and scope.view.avoids(its_type, id_)
             via = id_ if is_avoided and entry.group else ""
+            # These must settle the whole row of features, which `describe` sees to.
             facts = (its_type, entry.kind, entry.species, is_avoided, not via)
             if (like := ranked.get(facts)) is None:
                 self._link(Batch([first := Query(text, type_, scope, scope.view)]))
@@ -75,19 +76,15 @@ class PlainNames:
         return links
 
     def _owners(self, keyed: Keyed, type_: str | None, scope: Scope, read: Read) -> Owned:
-        """Of texts with their keys, yield each plain name with the one entry that has it."""
-        index, terms, species, view = (
-            self._resources.index,
-            self._resources.own_terms,
-            scope.species,
-            scope.view,
-        )
-        need_rivals, checks, is_minor = self._need_rivals, self._checks, index.is_minor(species)
+        """Of texts with their keys, yield each unique name with the one entry that has it."""
+        index, terms = self._resources.index, self._resources.own_terms
+        species, view = scope.species, scope.view
+        never_unique, checks, is_minor = self._never_unique, self._checks, index.is_minor(species)
         for text, key in keyed:
-            if key in need_rivals or (len(text) <= CASE_MATTERS and name_key(text) in need_rivals):
+            if key in never_unique or (len(text) <= CASE_MATTERS and name_key(text) in never_unique):
                 continue
             entries = view.entries(key, None) if is_minor else read(key)
-            entry = entries[0] if len(entries) == 1 else _only_rival(entries, text, type_, species or HUMAN)
+            entry = entries[0] if len(entries) == 1 else _sole_entry(entries, text, type_, species or HUMAN)
             if (
                 entry is not None
                 and text in entry.names
@@ -108,13 +105,13 @@ def _has_counterpart(entry: Entry, view: View) -> bool:
 
 def _is_particular(text: str, key: str, entry: Entry, type_: str | None) -> bool:
     """Whether a short name is as sure as a long one. An acronym, such as `DDP`, is often meant otherwise."""
-    is_acronym = len(text) <= CASE_MATTERS
+    is_acronym = len(text) <= LONGEST_ACRONYM
     if type_ is None or key.isdigit() or len(key) < _SHORTEST_SYMBOL:
         return not (is_acronym or entry.kind)
     return not (is_acronym and key.isalpha()) or bool(entry.species and not entry.kind)
 
 
-def _only_rival(entries: Sequence[Entry], text: str, type_: str | None, species: int) -> Entry | None:
+def _sole_entry(entries: Sequence[Entry], text: str, type_: str | None, species: int) -> Entry | None:
     """Return the entry that is left without other types, other species, loose keys and its equivalent."""
     found = None
     for entry in entries:

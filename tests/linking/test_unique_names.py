@@ -1,28 +1,28 @@
-"""A plain name that leaves the pipeline early gets the link that the whole pipeline gives it."""
+"""A unique name that leaves the pipeline early gets the link that the whole pipeline gives it."""
 
 import pytest
 
 from linker import Concept, Linker
 from linker.index.build import build_index
 from linker.linking.options import Options
-from linker.linking.plain import PlainNames
+from linker.linking.unique import UniqueNames
 from linker.sources.table import write_table
 
 
 def leaving_early(linker, names, type_, **choices):
     pipeline = linker._pipeline
-    return pipeline._plain_names.links(names, type_, pipeline.scope(Options(**choices)))
+    return pipeline._unique_names.links(names, type_, pipeline.scope(Options(**choices)))
 
 
 @pytest.mark.parametrize(
     "choices", [{}, {"chemicals": "chebi"}, {"species": "mouse"}, {"threshold": 0.9}], ids=str
 )
-def test_plain_names_get_the_rankers_links_and_scores(choices, index_path, monkeypatch):
+def test_unique_names_get_the_rankers_links_and_scores(choices, index_path, monkeypatch):
     linker = Linker.open(index_path)
     names = sorted({name for concept in linker.index.concepts() for name in concept.names})
     early = {type_: leaving_early(linker, names, type_, **choices) for type_ in (None, *linker.types)}
     assert sum(map(len, early.values())) > 100
-    monkeypatch.setattr(PlainNames, "links", lambda *_: {})
+    monkeypatch.setattr(UniqueNames, "links", lambda *_: {})
     for type_, links in early.items():
         assert Linker.open(index_path).link_many(list(links), type_, **choices) == list(links.values())
 

@@ -1,4 +1,4 @@
-"""What people write in one entry besides a name: other names, a dose or a stage."""
+"""What people write in one mention besides a name: other names, a dose or a stage."""
 
 import re
 
@@ -41,17 +41,13 @@ def split(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def drop_extras(query: Query, resources: Resources) -> bool:
-    """Make the query's name the longest shorter form that is a name, and say whether there was one.
-
-    Failing that, a query with a type is searched in its shortest form.
-    """
-    forms: list[str] = []
+    """Shorten a query's name to the longest form that is a name, and say whether there was one."""
     types = [query.type] if query.type else resources.types
     for type_ in types if len(query.name) <= LONGEST_ENTRY else ():
         forms = [form for rules in resources.rules[type_] for form in rules.shorter_forms(query.name)]
         if name := next((f for f in forms if is_name(f, type_, query.view, resources.lexicon)), ""):
-            query.name, query.type, query.note = name, type_, explain.read_as(name)
+            query.name, query.type, query.note = name, type_, explain.READ_AS.format(name)
             return True
-    if query.type and forms:
-        query.name, query.note = forms[-1], explain.read_as(forms[-1])
+        if query.type and forms:  # the shortest may still be a misspelt name
+            query.name, query.note = forms[-1], explain.READ_AS.format(forms[-1])
     return False
