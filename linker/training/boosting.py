@@ -32,7 +32,7 @@ _FOR = (
 _AGAINST = "own_quality other_quality quality_gap popularity_gap missing extra needed learned_without_id"
 _SETTINGS = {
     "num_leaves": MOST_LEAVES,
-    "learning_rate": 0.16,
+    "learning_rate": 0.11,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 3,
     "lambda_l2": 10,

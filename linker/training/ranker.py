@@ -23,7 +23,7 @@ from linker.training.lexicon import Counting, Swaps
 
 _FOLDS = 6
 _CONCEPTS_PER_STRATUM = 2_400
-_ROUNDS = 180
+_ROUNDS = 280
 _OTHERS = 7
 _FURTHER_ROUNDS = 30
 
