@@ -4,6 +4,8 @@ One edit leaves at least one half of a key whole. So each key is filed under bot
 few reads find every key one edit away, and many that are two away. rapidfuzz then rescores them.
 """
 
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING
 
 from linker.index.stack import Index
@@ -33,26 +35,34 @@ def add(batch: "Batch", key: str) -> None:
 
 def near_keys(index: Index, key: str, limit: int = 8) -> list[tuple[str, int]]:
     """Return the keys that are one edit from a misspelt one, or else two, with that distance."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     data = key.encode()
-    found = _sharing_a_half(index, data, len(data))
-    for edits in (1,) if len(data) < _SHORTEST_FOR_TWO_EDITS else (1, 2):
-        found += _sharing_a_half(index, data, len(data) - edits)
-        found += _sharing_a_half(index, data, len(data) + edits)
-        matches = process.extract(data, found, scorer=OSA.distance, score_cutoff=edits, limit=None)
-        if nearest := sorted({match for match, distance, _ in matches if distance}):
+    most = 1 if len(data) < _SHORTEST_FOR_TWO_EDITS else 2
+    found = _within(index, data, len(data), most)
+    for edits in range(1, most + 1):
+        found += _within(index, data, len(data) - edits, most) + _within(index, data, len(data) + edits, most)
+        if nearest := sorted({match for match, distance in found if distance == edits}):
             return [(match.decode(), edits) for match in nearest[:limit]]
     return []
 
 
-def _sharing_a_half(index: Index, data: bytes, length: int) -> list[bytes]:
-    found: list[bytes] = []
-    if SHORTEST_KEY <= length <= _LONGEST_KEY:
-        head, tail = data[: _half(length)], data[-_half(length) :]
-        for rests in index.read("spellings", b"<%c%b" % (length, head)):
-            found += (head + rests.replace(b"\n", b"\n" + head)).split(b"\n")
-        for rests in index.read("spellings", b">%c%b" % (length, tail)):
-            found += (rests.replace(b"\n", tail + b"\n") + tail).split(b"\n")
+def _within(index: Index, data: bytes, length: int, edits: int) -> list[tuple[bytes, int]]:
+    """Return the near keys of one length. The half that they share adds no edit, so it is not compared."""
+    if not SHORTEST_KEY <= length <= _LONGEST_KEY:
+        return []
+    half, found = _half(length), []
+    head, tail = data[:half], data[-half:]
+    for rests in index.read("spellings", b"<%c%b" % (length, head)):
+        found += [(head + rest, distance) for rest, distance, _ in _rescorer()(data[half:], rests, edits)]
+    for rests in index.read("spellings", b">%c%b" % (length, tail)):
+        found += [(rest + tail, distance) for rest, distance, _ in _rescorer()(data[:-half], rests, edits)]
     return found
+
+
+@cache
+def _rescorer() -> Callable[[bytes, bytes, int], list[tuple[bytes, int, int]]]:
+    from rapidfuzz.distance import OSA  # only typos pay for it
+    from rapidfuzz.process import extract
+
+    return lambda data, lines, edits: extract(
+        data, lines.split(b"\n"), scorer=OSA.distance, score_cutoff=edits, limit=None
+    )

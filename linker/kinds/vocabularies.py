@@ -26,6 +26,7 @@ _BARE = re.compile(
 ).fullmatch
 _CURIE = re.compile(r"([A-Za-z][\w.]*|(?i:RAP-DB|NCBI Gene)) ?: ?([\w.:-]+)").fullmatch
 _SPACED = re.compile(r"(?i)(chebi|cas|hgnc|o?mim|txid)(?:[ _#]+|(?<=txid))(\d[\d-]{3,})").fullmatch
+_MOST_SPACES = 2  # `OMIM # 191170`
 _UPPER_CASE = ("MESH", "Cellosaurus")
 _ALSO_WORDS = ("gene", "tax")  # "gene: TP53" is no ID
 RICE_LOCI = {"RAP-DB": "Os", "MSU": "LOC_Os"}
@@ -36,7 +37,9 @@ def may_be_identifier(text: str) -> bool:
     """A quick test that rules most names out."""
     if ":" in text:
         return True
-    return (text[-1:].isdigit() or "_" in text) and bool(text.isdecimal() or _BARE(text) or _SPACED(text))
+    if not (text[-1:].isdigit() or "_" in text) or text.count(" ") > _MOST_SPACES:
+        return False
+    return bool(text.isdecimal() or _BARE(text) or _SPACED(text))
 
 
 def as_curie(text: str) -> str | None:

@@ -142,6 +142,7 @@ class Query(Struct, eq=False, gc=False):
     form: int = Form.OWN
     is_aside: bool = False
     """It was asked on behalf of another query, and is no evidence for the rest."""
+    may_be_unique: bool = True
 
     # `prepare` fills these in.
     name: str = ""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -60,12 +62,13 @@ class Pipeline:
         """Link mentions that have no document, each on its own."""
         scope, distinct = self.scope(options), list(dict.fromkeys(texts))
         links = self._unique_names.links(distinct, type_, scope)
-        others = [text for text in distinct if text not in links] if len(links) < len(distinct) else ()
+        others = list(filterfalse(links.get, distinct))
         for start in range(0, len(others), _NAMES_AT_ONCE):
             some = others[start : start + _NAMES_AT_ONCE]
-            self.link(Batch(queries := [Query(text, type_, scope, scope.view) for text in some]))
+            queries = [Query(text, type_, scope, scope.view, may_be_unique=text in links) for text in some]
+            self.link(Batch(queries))
             links.update({query.text: query.link for query in queries})
-        return list(map(links.__getitem__, texts))
+        return cast("list[Link]", list(map(links.__getitem__, texts)))
 
     def link_documents(
         self, documents: Iterable[Document], options: Options, labels: Mapping[str, str]

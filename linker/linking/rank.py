@@ -1,7 +1,7 @@
 """The odds of each candidate against there being no link."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,16 +21,12 @@ class Ranker:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._columns = columns_of(model)
+        self._forest = cache(self._make_forest)
         # Many mentions have equal rows. Those of lone names have trees, and so odds, of their own.
         self._odds = {is_alone: Cache[bytes, float](_MOST_REMEMBERED) for is_alone in (True, False)}
 
-    @cached_property
-    def _in_documents(self) -> Forest:
-        return Forest(self._model.trees, len(FEATURES), self._columns)
-
-    @cached_property
-    def _alone(self) -> Forest:
-        return Forest(self._model.lone_trees, len(FEATURES), self._columns)
+    def _make_forest(self, is_alone: bool) -> Forest:
+        return Forest(self._model.lone_trees if is_alone else self._model.trees, len(FEATURES), self._columns)
 
     def rank(self, batch: Batch) -> None:
         for is_alone in (True, False):
@@ -44,10 +40,7 @@ class Ranker:
         remembered = self._odds[is_alone]
         table = {row: remembered.get(row, 0.0) for row in rows}
         if new := [row for row, odds in table.items() if not odds]:
-            if self._model.trees:
-                odds = np.exp((self._alone if is_alone else self._in_documents).margins(new))
-            else:
-                odds = prior_odds(new)
+            odds = np.exp(self._forest(is_alone).margins(new)) if self._model.trees else prior_odds(new)
             table |= (found := dict(zip(new, odds.tolist(), strict=True)))
             remembered.keep(found)
         return list(map(table.__getitem__, rows))

@@ -4,7 +4,7 @@ Most of a column is like this. Such a name has one candidate, and the ranker is 
 it. So once one name has been ranked, all with the same facts leave the pipeline early with its score.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 
 from linker.index.counterparts import counterpart
@@ -27,9 +27,6 @@ from linker.text.rewrites import LONGEST_ACRONYM, ordinary_words
 
 _SHORTEST_ALIAS = 7  # shorter ones are symbols, which are often meant otherwise
 _SHORTEST_SYMBOL = 3
-Keyed = Iterable[tuple[str, str]]
-Owned = Iterator[tuple[str, Entry]]
-Read = Callable[[str], list[Entry]]
 
 
 class UniqueNames:
@@ -44,19 +41,18 @@ class UniqueNames:
 
     def settle(self, query: Query, name: str) -> bool:
         """Give a lone query its one hit, if this name is unique."""
-        key, view = strict_key(name), query.view
-        for _, entry in self._owners([(name, key)], query.type, query.scope, view.read):
+        for _, entry in self._owners([name], query.type, query.scope, query.view.read):
             hits = name_hits(name, [entry], Route.NAME, True)
-            query.search = Search(name, query.type, view, key, hits, is_known=True, is_unique=True)
-            query.name, query.search.is_settled = name, True
+            search = Search(name, query.type, query.view, strict_key(name), hits, is_unique=True)
+            query.name, query.search, search.is_known, search.is_settled = name, search, True, True
         return query.search is not None
 
-    def links(self, texts: list[str], type_: str | None, scope: Scope) -> dict[str, Link]:
-        """Return the links of the texts that may leave early."""
-        index, ranked, links = self._resources.index, self._ranked(type_, scope), {}
+    def links(self, texts: list[str], type_: str | None, scope: Scope) -> dict[str, Link | None]:
+        """Return the link of each unique name among some texts, or `None` if it may not leave early."""
+        index, ranked = self._resources.index, self._ranked(type_, scope)
         is_one_store = len(index.stores) == 1  # else another store may know more of a concept
-        keyed = () if scope.homologs_in else zip(texts, strict_keys(texts), strict=True)
-        for text, entry in self._owners(keyed, type_, scope, index.entries):
+        links: dict[str, Link | None] = {}
+        for text, entry in self._owners(texts, type_, scope, index.entries):
             id_, its_type = entry.id, entry.type
             is_avoided = its_type in self._paired and scope.view.avoids(its_type, id_)
             via = id_ if is_avoided and entry.group else ""
@@ -66,21 +62,25 @@ class UniqueNames:
                 self._link(Batch([first := Query(text, type_, scope, scope.view)]))
                 like = ranked[facts] = first.link
             score, why = like.score, like.candidates[0].why
-            if like.ids and entry.whole and is_one_store:
+            if scope.homologs_in or not like.ids:
+                links[text] = None
+            elif entry.whole and is_one_store:
                 candidates = (Candidate(id_, entry.names[0], its_type, score, text, why),)
                 links[text] = Link(text, (id_,), entry.names[0], its_type, score, like.status, candidates)
-            elif like.ids:
+            else:
                 card = index.card(entry.group if via else id_)
                 candidates = (shown(card, its_type, score, text, why, via),)
                 links[text] = link_to(text, card, candidates, like.status)
         return links
 
-    def _owners(self, keyed: Keyed, type_: str | None, scope: Scope, read: Read) -> Owned:
-        """Of texts with their keys, yield each unique name with the one entry that has it."""
+    def _owners(
+        self, texts: list[str], type_: str | None, scope: Scope, read: Callable[[str], list[Entry]]
+    ) -> Iterator[tuple[str, Entry]]:
+        """Yield each unique name with the one entry that has it."""
         index, terms = self._resources.index, self._resources.own_terms
         species, view = scope.species, scope.view
         never_unique, checks, is_minor = self._never_unique, self._checks, index.is_minor(species)
-        for text, key in keyed:
+        for text, key in zip(texts, strict_keys(texts), strict=True):
             if key in never_unique or (len(text) <= CASE_MATTERS and name_key(text) in never_unique):
                 continue
             entries = view.entries(key, None) if is_minor else read(key)

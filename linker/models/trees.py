@@ -30,12 +30,15 @@ class Forest:
         feature = np.take(columns, feature) if columns else feature
         tree = np.repeat(np.arange(len(trees)), [len(tree.splits) for tree in trees])
         self._used = np.flatnonzero(np.bincount(feature))  # `np.unique` would import `numpy.ma`
-        self._caps = np.array([highest[feature == f].max() + 1 for f in self._used], np.uint8)
+        caps = np.zeros(width, np.int64)
+        np.maximum.at(caps, feature, highest + 1)
+        self._caps = caps[self._used].astype(np.uint8)
         sizes = self._caps.astype(np.intp) + 1
         self._starts = np.cumsum(sizes) - sizes
         self._masks = np.full((sizes.sum(), len(trees)), 0xFFFFFFFF, np.uint32)
         places = self._starts[np.searchsorted(self._used, feature)] + highest + 1
-        np.bitwise_and.at(self._masks, (places, tree), (~((1 << end) - (1 << first))).astype(np.uint32))
+        allowed = (~((1 << end) - (1 << first))).astype(np.uint32)
+        np.bitwise_and.at(self._masks.ravel(), places * len(trees) + tree, allowed)
         for start, size in zip(self._starts, sizes, strict=True):
             block = self._masks[start : start + size]
             np.bitwise_and.accumulate(block, out=block)
@@ -46,10 +49,10 @@ class Forest:
     def margins(self, rows: Sequence[bytes]) -> NDArray[np.float64]:
         """Return the sum of each row's leaves."""
         values = np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), self._width)
-        places = (np.minimum(values[:, self._used], self._caps) + self._starts).T
+        places = (np.minimum(values.take(self._used, axis=1), self._caps) + self._starts).T
         allowed = np.empty((len(rows), len(self._first_leaves)), np.uint32)
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             block = slice(start, start + _ROWS_AT_ONCE)
             np.bitwise_and.reduce(self._masks.take(places[:, block], axis=0), axis=0, out=allowed[block])
         leaves = np.bitwise_count(~allowed & (allowed - np.uint32(1)))
-        return np.asarray(self._leaves.take(leaves + self._first_leaves).sum(axis=1, dtype=np.float64))
+        return np.asarray(np.add.reduce(self._leaves.take(leaves + self._first_leaves), 1, np.float64))

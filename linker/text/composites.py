@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
+from itertools import islice, product
 
 from linker.text.alignment import GREEK_NAME
 from linker.text.brackets import is_balanced
@@ -68,6 +69,11 @@ def split_composite(text: str) -> list[Reading]:
     """
     if not _may_be_composite(text) or len(text) > _LONGEST_MENTION:
         return []
+    return _likeliest_readings(text).copy()
+
+
+@lru_cache(maxsize=1 << 12)  # several stages ask
+def _likeliest_readings(text: str) -> list[Reading]:
     text = " ".join((text if text.isascii() else text.translate(_DASHES)).split())
     readings = (reading for reading in _readings(_ASIDE.sub("", text)) if _is_sound(reading))
     return list(islice(dict.fromkeys(readings), _MOST_READINGS))
@@ -144,9 +150,7 @@ def _coordinations(items: list[str]) -> Iterator[Reading]:
         yield (first, *(first[: preposition.end()] + item for item in items[1:]))
     opening, closing = first.split(" "), last.split(" ")
     whole = _is_symbol(first) and _is_symbol(last)
-    for shared, own in sorted(
-        _cuts(len(opening), len(closing)), key=lambda cut: _oddness(cut, opening, closing, whole)
-    ):
+    for shared, own in _cuts(len(opening), len(closing), whole):
         before, after = opening[:shared], closing[own:]
         cores = [opening[shared:], *(item.split(" ") for item in middle), closing[:own]]
         if "and" in (closing[own - 1], *after[:1]):
@@ -155,15 +159,17 @@ def _coordinations(items: list[str]) -> Iterator[Reading]:
             yield tuple(" ".join((*before, *core, *after)) for core in cores)
 
 
-def _cuts(opening: int, closing: int) -> list[tuple[int, int]]:
+@lru_cache(maxsize=1 << 10)
+def _cuts(opening: int, closing: int, whole: bool) -> list[tuple[int, int]]:
     """Return how many of the first item's words may be shared, with how many of the last may be its own."""
-    return [(shared, own) for shared in range(min(opening, 6)) for own in range(1, min(closing, 6) + 1)]
+    cuts = product(range(min(opening, 6)), range(1, min(closing, 6) + 1))
+    return sorted(cuts, key=lambda cut: _oddness(cut, opening, closing, whole))
 
 
-def _oddness(cut: tuple[int, int], opening: list[str], closing: list[str], whole: bool) -> float:
+def _oddness(cut: tuple[int, int], opening: int, closing: int, whole: bool) -> float:
     """Rank a cut: items of equal length are likeliest, then those that share only a last word."""
     shared, own = cut
-    first_length, head_length = len(opening) - shared, len(closing) - own
+    first_length, head_length = opening - shared, closing - own
     if not shared and not head_length:
         return 0 if whole else 1.5
     if not shared and head_length == 1:

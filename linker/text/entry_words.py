@@ -19,6 +19,12 @@ def entry_words() -> dict[str, set[str]]:
     return groups
 
 
+@cache
+def _outer_words(group: str) -> frozenset[str]:
+    """The first and last words of a group's phrases, which rule most texts out at once."""
+    return frozenset(phrase.split()[place] for phrase in entry_words()[group] for place in (0, -1))
+
+
 def any_of(group: str) -> str:
     """Return a pattern for the words of a group, with or without full stops."""
     words = sorted(entry_words()[group], key=lambda word: (-len(word), word))
@@ -27,6 +33,8 @@ def any_of(group: str) -> str:
 
 def without_start(text: str, group: str) -> str:
     """Return a text without the longest phrase of a group that it starts with."""
+    if text.partition(" ")[0].lower().replace(".", "").rstrip(",:") not in _outer_words(group):
+        return text
     phrases, words = entry_words()[group], text.split(" ", _MOST_WORDS)
     for count in range(len(words) - 1, 0, -1):
         if " ".join(words[:count]).lower().replace(".", "").rstrip(",:") in phrases:
@@ -36,6 +44,8 @@ def without_start(text: str, group: str) -> str:
 
 def without_end(text: str, group: str) -> str:
     """Return a text without the longest phrase of a group that it ends with, in brackets or not."""
+    if text.rpartition(" ")[2].lower().replace(".", "").strip("()") not in _outer_words(group):
+        return text
     phrases, words = entry_words()[group], text.rsplit(" ", _MOST_WORDS)
     for count in range(1, len(words)):
         end = " ".join(words[count:]).lower().replace(".", "")

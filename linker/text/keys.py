@@ -80,6 +80,8 @@ _BETWEEN_DIGITS_OF_LINE = re.compile(r"[^0-9A-Za-z\n](?<=[0-9].)[^0-9A-Za-z\n]*+
 
 def strict_keys(texts: list[str]) -> list[str]:
     """Return the `strict_key` of each text, in a few passes over them all."""
+    if len(texts) == 1:
+        return [strict_key(texts[0])]
     lines = "\n".join([text if text.isascii() else "" for text in texts])
     if "\1" in lines or lines.count("\n") != len(texts) - 1:
         return list(map(strict_key, texts))
@@ -165,12 +167,16 @@ def loose_key(text: str) -> str:
 
 
 _ENDING = re.compile(
-    r"(?<=....)(ically|ical|icity|ation|ating|ative|ated|ator|ory|osis|otic|itis|ious|ous|ion|ive|ity|ism"
+    r"(?:ically|ical|icity|ation|ating|ative|ated|ator|ory|osis|otic|itis|ious|ous|ion|ive|ity|ism"
     r"|ence|ency|ent|ance|ant|ial|ing|ary|ic|ia|al|ar|ed|um|us|is|y|e|a|i)$"
-)
+).search
+_SHORTEST_STEM, _LONGEST_ENDING = 4, 6
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
     """Cut a word so that `hypertensive` meets `hypertension`. Inflammations stay apart from their organs."""
-    return word[:-2] if word.endswith(("itis", "itic")) else _ENDING.sub("", word)
+    if word.endswith(("itis", "itic")):
+        return word[:-2]
+    ending = _ENDING(word, max(_SHORTEST_STEM, len(word) - _LONGEST_ENDING))
+    return word[: ending.start()] if ending else word

@@ -98,12 +98,15 @@ def trimmed(text: str, type_: str) -> Iterator[str]:
     """Yield the mention with ever more of the words around its name left out."""
     lists = _head_words()
     before, head, after = (lists.get((type_, place), ()) for place in ("before", "head", "after"))
-    found = list(_WORD.finditer(text))
-    first, last = 0, len(found) - 1
-    while last > 0 and ((word := found[last][0].lower()) in head or word in after):
+    lower = list(map(str.lower, _WORD.findall(text)))
+    first, last = 0, len(lower) - 1
+    while last > 0 and (lower[last] in head or lower[last] in after):
         last -= 1
-    while first < len(found) - 1 and found[first][0].lower() in before:
+    while first < len(lower) - 1 and lower[first] in before:
         first += 1
+    if not first and last == len(lower) - 1:
+        return
+    found = list(_WORD.finditer(text))
     cuts = [(i, j) for i in range(first + 1) for j in range(max(last, i), len(found))]
     for i, j in sorted(cuts, key=lambda cut: cut[0] - cut[1])[1:_MOST_PIECES]:
         yield text[found[i].start() if i else 0 : found[j].end()]

@@ -32,7 +32,6 @@ _FOR = (
 _AGAINST = "own_quality other_quality quality_gap popularity_gap missing extra needed learned_without_id"
 _SETTINGS = {
     "num_leaves": MOST_LEAVES,
-    "learning_rate": 0.11,
     "min_data_in_leaf": 40,
     "min_sum_hessian_in_leaf": 3,
     "lambda_l2": 10,
@@ -43,7 +42,7 @@ _SETTINGS = {
 }
 
 
-def fit_trees(examples: Sequence[Example], rounds: int, base: Sequence[Tree] = ()) -> list[Tree]:
+def fit_trees(examples: Sequence[Example], rounds: int, rate: float, base: Sequence[Tree] = ()) -> list[Tree]:
     """Return the base trees with new ones that correct them."""
     with needing("train"):
         import lightgbm
@@ -68,7 +67,7 @@ def fit_trees(examples: Sequence[Example], rounds: int, base: Sequence[Tree] = (
     data = lightgbm.Dataset(
         values.astype(np.float32), right, params={"feature_pre_filter": False, **_SETTINGS}
     )
-    booster = lightgbm.train({**_SETTINGS, "objective": objective}, data, rounds)
+    booster = lightgbm.train({**_SETTINGS, "learning_rate": rate, "objective": objective}, data, rounds)
     return [*base, *plain_trees(booster.dump_model())]
 
 

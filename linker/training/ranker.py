@@ -23,9 +23,9 @@ from linker.training.lexicon import Counting, Swaps
 
 _FOLDS = 6
 _CONCEPTS_PER_STRATUM = 2_400
-_ROUNDS = 280
+# Rounds and learning rates. Lone names have fewer features to learn from, and need fewer trees.
+_IN_DOCUMENTS, _ALONE, _FURTHER = (280, 0.11), (170, 0.17), (30, 0.11)
 _OTHERS = 7
-_FURTHER_ROUNDS = 30
 
 
 def train_ranker(
@@ -48,13 +48,13 @@ def fit(lexicon: Lexicon, examples: list[Example], base: Model) -> Model:
     """Each set of trees also sees a share of the other's examples, for the cases that its own lack."""
     company = matrix([example.rows[0] for example in examples])["company"]
     lone, in_documents = list(compress(examples, company == 0)), list(compress(examples, company))
-    rounds = _FURTHER_ROUNDS if base.trees else _ROUNDS
+    steps, lone_steps = (_FURTHER, _FURTHER) if base.trees else (_IN_DOCUMENTS, _ALONE)
     return Model(
         "ranker",
         MODEL_FORMAT,
         list(FEATURES),
-        fit_trees(in_documents + lone[::_OTHERS], rounds, _in_todays_order(base.trees, base)),
-        fit_trees(lone + in_documents[::_OTHERS], rounds, _in_todays_order(base.lone_trees, base)),
+        fit_trees(in_documents + lone[::_OTHERS], *steps, _in_todays_order(base.trees, base)),
+        fit_trees(lone + in_documents[::_OTHERS], *lone_steps, _in_todays_order(base.lone_trees, base)),
         base.threshold,
         lexicon,
     )

@@ -11,7 +11,8 @@ from linker.sources.table import write_table
 
 def leaving_early(linker, names, type_, **choices):
     pipeline = linker._pipeline
-    return pipeline._unique_names.links(names, type_, pipeline.scope(Options(**choices)))
+    links = pipeline._unique_names.links(names, type_, pipeline.scope(Options(**choices)))
+    return {name: link for name, link in links.items() if link is not None}
 
 
 @pytest.mark.parametrize(
@@ -22,12 +23,12 @@ def test_unique_names_get_the_rankers_links_and_scores(choices, index_path, monk
     names = sorted({name for concept in linker.index.concepts() for name in concept.names})
     early = {type_: leaving_early(linker, names, type_, **choices) for type_ in (None, *linker.types)}
     assert sum(map(len, early.values())) > 100
-    monkeypatch.setattr(UniqueNames, "links", lambda *_: {})
+    monkeypatch.setattr(UniqueNames, "links", lambda _, texts, *__: dict.fromkeys(texts))
     for type_, links in early.items():
         assert Linker.open(index_path).link_many(list(links), type_, **choices) == list(links.values())
 
 
-def test_a_plain_name_keeps_its_score_however_it_is_reached(linker):
+def test_a_unique_name_keeps_its_score_however_it_is_reached(linker):
     name = "matrix metallopeptidase 9"
     assert leaving_early(linker, [name], "gene")
     others = [linker.link(f" {name} ", "gene"), linker.link(name, "gene", homologs_in="human")]

@@ -47,7 +47,7 @@ class _Reader:
         if len(query.text) > LONGEST_MENTION:
             query.refusal = Reason.TOO_LONG
             return
-        if query.scope.is_alone and self._unique_names.settle(query, query.text):
+        if query.scope.is_alone and query.may_be_unique and self._unique_names.settle(query, query.text):
             return
         query.name = plain(unwrapped(query.text)) if query.scope.is_alone else query.text
         terms = self._resources.own_terms
