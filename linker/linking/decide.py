@@ -24,11 +24,6 @@ _WEAKEST_FIRST: tuple[Status, ...] = ("ambiguous", "fuzzy", "alias", "exact")
 
 def decide(batch: Batch, resources: Resources) -> None:
     for scope, queries in batch.by_scope():
-        if terms := resources.own_terms:
-            for query in queries:
-                _overrule(query, terms)
-        for rules in resources.all_rules:
-            rules.revise_odds(queries)
         for query in queries:
             _link(query, resources)
         for rules in resources.all_rules:
@@ -41,9 +36,16 @@ def decide(batch: Batch, resources: Resources) -> None:
 
 
 def _link(query: Query, resources: Resources) -> None:
-    concepts = query.identified
-    query.link = _ranked(query, resources) if concepts is None else _identified(query, concepts, resources)
-    for rules in resources.rules[query.type]:
+    all_rules = resources.rules[query.type]
+    if query.identified is not None:
+        query.link = _identified(query, query.identified, resources)
+    else:
+        if resources.own_terms:
+            _overrule(query, resources.own_terms)
+        for rules in all_rules if query.candidates else ():
+            rules.revise_odds(query)
+        query.link = _ranked(query, resources)
+    for rules in all_rules:
         rules.revise_link(query)
 
 

@@ -93,8 +93,8 @@ class Rules:
 
     # decide
 
-    def revise_odds(self, queries: Sequence[Query]) -> None:
-        """Overrule the ranker for the queries of a scope, or refuse their links."""
+    def revise_odds(self, query: Query) -> None:
+        """Overrule the ranker, or refuse a link."""
 
     def revise_link(self, query: Query) -> None:
         """Add to the link that was chosen."""

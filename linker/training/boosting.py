@@ -36,7 +36,8 @@ _SETTINGS = {
     "min_sum_hessian_in_leaf": 3,
     "lambda_l2": 10,
     "max_delta_step": 4,
-    "feature_fraction": 0.5,
+    "feature_fraction": 0.8,
+    "feature_fraction_bynode": 0.3,
     "monotone_constraints": [(name in _FOR.split()) - (name in _AGAINST.split()) for name in FEATURES],
     **PLAIN_AND_REPEATABLE,
 }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from linker import Linker
+from linker import Document, Linker, Mention
 
 G, D, C = "gene", "disease", "chemical"
 
@@ -156,3 +156,20 @@ def test_family_threshold(full):
 
 def test_number_with_context(full):
     assert full.link("7157", G, context="A list of genes.").ids
+
+
+def test_a_name_with_a_dose_is_not_split_at_its_own_comma(full):
+    assert full.link("Sodium, Fluorescein 10 mg", C).ids == full.link("Sodium, Fluorescein", C).ids
+    assert len(full.link("Sodium, Fluorescein", C).ids) == 1
+
+
+def test_a_strain_is_of_the_species_that_last_stood_before_it(full):
+    names = ["Bacillus cereus", "Streptomyces albus", "Bacillus subtilis", "Streptomyces albus", "YIM 0021"]
+    text, spans = "", []
+    for name in names:
+        spans.append(Mention(len(text), len(text) + len(name), "species"))
+        text += f"{name} and "
+    links = [mention.link for mention in full.link_document(Document(text, spans)).mentions]
+    offered = {candidate.id for candidate in links[-1].candidates}
+    assert links[1].ids[0] in offered
+    assert links[2].ids[0] not in offered

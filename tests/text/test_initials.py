@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linker.text.initials import find_spelled_out
+from linker.text.initials import find_spelled_out, longer_words
 
 
 @pytest.mark.parametrize(
@@ -52,3 +52,8 @@ def test_runs_are_in_the_text_and_start_with_the_first_initial(short, text):
     for run in find_spelled_out(short, text):
         assert run in text
         assert run[0].lower() == short[0].lower()
+
+
+def test_a_short_form_starts_a_word_and_is_not_inside_one():
+    assert longer_words("DOX", "Paradoxically, doxycycline failed. DOX was stopped.") == ["doxycycline"]
+    assert longer_words("DOX", "Paradoxically, it failed.") == []

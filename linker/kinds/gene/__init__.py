@@ -57,12 +57,9 @@ class GeneRules(Rules):
     def stands_for(self, query: Query, neighbours: Neighbours) -> dict[str, int]:
         return families.named_members(query, neighbours)
 
-    def revise_odds(self, queries: Sequence[Query]) -> None:
-        if queries[0].scope.document:
-            species.agree_on_species(queries)
-        for query in queries if queries[0].scope.is_alone else ():
-            if query.species and query.candidates and query.search and not query.search.is_unique:
-                symbols.revise_odds(query, self.resources)
+    def revise_odds(self, query: Query) -> None:
+        if query.species and query.scope.is_alone and query.search and not query.search.is_unique:
+            symbols.revise_odds(query, self.resources)
 
     def revise_link(self, query: Query) -> None:
         if query.family or query.identified:

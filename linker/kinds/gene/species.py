@@ -1,9 +1,7 @@
 """Whose gene a mention means. Where that is in doubt, each likely species gives candidates."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -21,7 +19,6 @@ from linker.text.rewrites import has_microrna_prefix, has_serial_number, microrn
 
 _PREFIX = re.compile(r"(?:[a-z]{1,3}-?|[A-Z][a-z]?)(?=[A-Z][A-Za-z0-9])|[a-z]{3}-(?=mi[rR]|let)")
 _MOST_SPELLINGS = 3
-_PRIOR_VOTES = 0.5
 
 
 def show_given_species(scope: Scope) -> None:
@@ -59,21 +56,6 @@ def add_genes(query: Query, homologs: Homologs, resources: Resources) -> None:
         return _add_of_species(query, senses, homologs, resources)
     genes, is_unclear = _likely_genes(query, senses, evidence, homologs)
     return _add(query, genes, Reason.NO_GENES if foreign else Reason.MANY_SPECIES if is_unclear else None)
-
-
-def agree_on_species(queries: Sequence[Query]) -> None:
-    """Let the species of all a document's genes settle close calls. It changes choices, and no score."""
-    in_doubt = [q for q in queries if len(q.candidates) > 1 and not (q.species or q.attached or q.is_aside)]
-    votes: dict[int, float] = defaultdict(lambda: _PRIOR_VOTES)
-    for query in in_doubt:
-        weight = len(query.spans) ** 0.5 / (1 + sum([each.odds for each in query.candidates]))
-        for each in query.candidates:
-            votes[each.entry.species] += weight * each.odds
-    for query in in_doubt if len(votes) > 1 else ():
-        best = max(query.candidates, key=attrgetter("odds"))
-        homologs = (each for each in query.candidates if each.sense == best.sense)
-        agreed = max(homologs, key=lambda each: each.odds * votes[each.entry.species])
-        best.odds, agreed.odds = agreed.odds, best.odds
 
 
 def _gene_senses(query: Query) -> list[Sense]:
