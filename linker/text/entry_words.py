@@ -62,3 +62,10 @@ def without_extras(text: str, group: str, measure: re.Pattern[str] | None = None
         if (shorter := without_start(last, group)) == last and (shorter := without_end(last, group)) == last:
             return [form for form in forms if form and form != text]
         forms.append(shorter)
+
+
+def is_inverted(text: str) -> bool:
+    """Tell one name with its head first, as in "Agonists, Serotonin", from a pair: "sodium, potassium"."""
+    head, _, rest = text.lower().partition(", ")
+    heads = entry_words()["inverted"]
+    return head.rpartition(" ")[2].removesuffix("s") in heads and rest not in heads and ", " not in rest

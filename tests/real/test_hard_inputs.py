@@ -173,3 +173,13 @@ def test_a_strain_is_of_the_species_that_last_stood_before_it(full):
     offered = {candidate.id for candidate in links[-1].candidates}
     assert links[1].ids[0] in offered
     assert links[2].ids[0] not in offered
+
+
+@pytest.mark.parametrize("text", ["Agonists, Melatonin", "Tosylate, Morphine", "Inhibitors, Glucose"])
+def test_an_inverted_name_that_the_index_lacks_is_no_list(full, text):
+    assert not full.link(text, C).parts
+
+
+@pytest.mark.parametrize("text", ["methotrexate, cisplatin", "sodium, potassium", "aspirin, folic acid"])
+def test_a_pair_of_drugs_is_a_list(full, text):
+    assert len(full.link(text, C).ids) == 2

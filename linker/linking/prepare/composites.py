@@ -8,6 +8,7 @@ from linker.kinds.table import kind_of
 from linker.linking.batch import Batch, Query
 from linker.linking.prepare import items
 from linker.text.composites import split_composite
+from linker.text.entry_words import is_inverted
 from linker.text.keys import strict_key
 from linker.text.rewrites import ordinary_words
 
@@ -28,7 +29,7 @@ def splits_of(query: Query, is_name: bool) -> list[list[Query]]:
     may_be = not query.refusal and (kind_of(query.type).per_species or _CONJUNCTION(name))
     if may_be and (ways := split_composite(name)) and not _is_one_name(query):
         splits = [[query.further(part, query.type) for part in way] for way in ways]
-    if not is_name and (listed := items.split(name, _WEAK_SEPARATOR)):
+    if not is_name and (listed := items.split(name, _WEAK_SEPARATOR)) and not is_inverted(name):
         splits.append(_WeakList(query.further(item, query.type) for item in listed))
     return splits
 
