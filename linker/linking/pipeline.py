@@ -1,6 +1,8 @@
 """The stages of linking, in order. Every interface comes through here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import filterfalse
 from typing import cast
@@ -33,6 +35,19 @@ from linker.text.analysis import Analysis
 _NAMES_AT_ONCE = 256
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many containers and no cycles, so looking for cycles in it wastes a sixth of the time."""
+    if not gc.isenabled():  # by the caller, or by another thread, which will undo it
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Pipeline:
     def __init__(self, index: Index, model: Model) -> None:
         self.resources = Resources(index, model)
@@ -40,6 +55,7 @@ class Pipeline:
         self._unique_names = UniqueNames(self.resources, self.link)
         self.scope = lru_cache(maxsize=256)(self._scope)
 
+    @_collector_paused()
     def link(self, batch: Batch) -> None:
         """Give each query its link. Those that share a document are evidence for each other."""
         self.find_candidates(batch)
@@ -70,6 +86,7 @@ class Pipeline:
             links.update({query.text: query.link for query in queries})
         return cast("list[Link]", list(map(links.__getitem__, texts)))
 
+    @_collector_paused()
     def link_documents(
         self, documents: Iterable[Document], options: Options, labels: Mapping[str, str]
     ) -> list[Document]:

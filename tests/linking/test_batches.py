@@ -1,5 +1,7 @@
 """A result owes nothing to what else was in its batch, or to what was linked before."""
 
+import gc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,3 +104,16 @@ def test_the_documents_before_a_bad_one_are_not_lost(linker, bad, error):
 def test_wrong_arguments_fail_at_once(linker, given, options):
     with pytest.raises(InputError):
         linker.link_documents(given, **options)
+
+
+@pytest.mark.parametrize("was_on", [True, False])
+def test_the_collector_is_left_as_it_was_even_after_an_error(linker, was_on):
+    document = Document("Aspirin helps.", [Mention(0, 7)])
+    try:
+        (gc.enable if was_on else gc.disable)()
+        assert linker.link_document(document).mentions[0].ids
+        with pytest.raises(InputError):
+            linker.link_document(document, species="no such species")
+        assert gc.isenabled() == was_on
+    finally:
+        gc.enable()
