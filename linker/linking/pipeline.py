@@ -37,7 +37,7 @@ _NAMES_AT_ONCE = 256
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A batch makes many containers and no cycles, so looking for cycles in it wastes a sixth of the time."""
+    """A batch makes many containers and no cycles, so looking for cycles in it wastes a tenth of the time."""
     if not gc.isenabled():  # by the caller, or by another thread, which will undo it
         yield
         return

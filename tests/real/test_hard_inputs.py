@@ -183,3 +183,7 @@ def test_an_inverted_name_that_the_index_lacks_is_no_list(full, text):
 @pytest.mark.parametrize("text", ["methotrexate, cisplatin", "sodium, potassium", "aspirin, folic acid"])
 def test_a_pair_of_drugs_is_a_list(full, text):
     assert len(full.link(text, C).ids) == 2
+
+
+def test_a_dose_and_a_form_do_not_lower_the_score_of_a_drug(full):
+    assert full.link("Tylenol 500 mg tablet", C).score == full.link("Tylenol", C).score

@@ -9,6 +9,7 @@ from linker.linking.model import Lexicon, name_key
 from linker.linking.resources import Resources
 from linker.linking.view import View
 from linker.text.cells import value_of
+from linker.text.keys import strict_key
 
 MOST_LISTED = 100
 LONGEST_ENTRY = 300
@@ -45,7 +46,9 @@ def drop_extras(query: Query, resources: Resources) -> bool:
     types = [query.type] if query.type else resources.types
     for type_ in types if len(query.name) <= LONGEST_ENTRY else ():
         forms = [form for rules in resources.rules[type_] for form in rules.shorter_forms(query.name)]
-        if name := next((f for f in forms if is_name(f, type_, query.view, resources.lexicon)), ""):
+        if names := [form for form in forms if is_name(form, type_, query.view, resources.lexicon)]:
+            # A name as it is spelled is surer than a longer one that only its loose key finds.
+            name = next((name for name in names if query.view.entries(strict_key(name), type_)), names[0])
             query.name, query.type, query.note = name, type_, explain.READ_AS.format(name)
             return True
         if query.type and forms:  # the shortest may still be a misspelt name
