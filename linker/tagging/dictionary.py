@@ -56,9 +56,8 @@ class DictionaryTagger:
         if sum(map(str.isalpha, name.text)) < 3 and (len(name.text) < 3 or len(words) > 1):
             return ""
         ordinary = [word in self._ordinary for word in words if word.isalpha()]
-        senses = (
-            sense for sense in name.senses if sense.type in NAMED_TYPES
-        )  # `WithOwnTerms` tags the others
+        # `WithOwnTerms` tags the other types.
+        senses = (sense for sense in name.senses if sense.type in NAMED_TYPES)
         return next((sense.type for sense in senses if _is_likely(name.text, sense, ordinary)), "")
 
 

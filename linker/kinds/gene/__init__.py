@@ -51,7 +51,7 @@ class GeneRules(Rules):
 
     def revise_candidates(self, query: Query) -> None:
         species.add_genes(query, self._homologs, self.resources)
-        if query.family and not query.scope.document and not symbols.official_owners(query, self.resources):
+        if query.family and query.scope.is_alone and not symbols.official_owners(query, self.resources):
             families.keep_members(query)
 
     def stands_for(self, query: Query, neighbours: Neighbours) -> dict[str, int]:

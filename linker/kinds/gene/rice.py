@@ -42,7 +42,7 @@ def narrow(scope: Scope, resources: Resources) -> None:
 
 
 def show_if_only_rice(query: Query) -> None:
-    if query.view.hidden_taxa and not query.scope.document and _is_only_rice(query.name, query.view):
+    if query.view.hidden_taxa and query.scope.is_alone and _is_only_rice(query.name, query.view):
         query.view = replace(query.view, hidden_taxa=_SHOWN)
 
 

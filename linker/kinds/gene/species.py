@@ -46,7 +46,7 @@ def see_symbols(queries: Sequence[Query], resources: Resources) -> None:
 def add_genes(query: Query, homologs: Homologs, resources: Resources) -> None:
     if not (senses := _gene_senses(query)):
         return None
-    if query.scope.species or not query.scope.document:
+    if query.scope.species or query.scope.is_alone:
         query.species = query.scope.species or query.attached or _species_of_name(query, senses)
         return _add_of_species(query, senses, homologs, resources)
     evidence = species_evidence(query.scope, resources)

@@ -45,7 +45,7 @@ def prepare(query: Query, resources: Resources) -> None:
         if agreeing and not _named(query):
             query.identified = agreeing
     elif damage.may_be_damaged(name) and not any(name in entry.names for entry in _named(query)):
-        is_date = query.type == GENE and not query.scope.document and damage.date_symbols(name) is not None
+        is_date = query.type == GENE and query.scope.is_alone and damage.date_symbols(name) is not None
         query.refusal = Reason.DATE if is_date else query.refusal
 
 

@@ -25,7 +25,7 @@ class VariantRules(Rules):
         return may_be_variant(text) is not None and self._linker.claims(text)
 
     def listed(self, query: Query) -> list[str]:
-        return self._linker.listed(query.name) if query.type == VARIANT and not query.scope.document else []
+        return self._linker.listed(query.name) if query.type == VARIANT and query.scope.is_alone else []
 
     def asides(self, queries: Sequence[Query]) -> list[Query]:
         variants = _variants(queries)
